@@ -53,7 +53,7 @@ def test_a_first_visit_to_the_scoreboard_stays_within_30_kb(phone, host):
 
 def test_two_phones_on_one_game_differ_and_hebrew_keeps_signs_and_runs_in_order(phone, host):
     game = host.starts(playing=BOOKLET[:1])
-    ana, ben = phone(game.page, locale="nl-NL"), phone(game.page)
+    ana, ben = phone(game.page, locale="nl-NL"), phone()
     ben(".languages summary").click()
     ben(".languages [lang=he]").click()
     ben.open(game.page)
@@ -83,10 +83,14 @@ def test_two_phones_on_one_game_differ_and_hebrew_keeps_signs_and_runs_in_order(
     assert from_the_left(".example .set") == "456"
 
 
-def test_what_was_typed_outlasts_a_change_of_language(phone):
-    ana = phone("/new")
-    ana("#players-0").fill("Oma")
-    ana(".languages summary").click()
-    ana(".languages [lang=nl]").click()
+def test_back_does_not_undo_the_choice_of_a_language(phone):
+    ana = phone()
+    for code in ("de", "nl"):
+        ana(".languages summary").click()
+        ana(f".languages [lang={code}]").click()
+        expect(ana("html")).to_have_attribute("lang", code)
+        ana.page.wait_for_url("**/")
+    ana.page.go_back()
+    ana.open("/new")
     ana.shows("Nieuw spel")
-    expect(ana("#players-0")).to_have_value("Oma")
+    expect(ana(".languages")).to_have_count(0)

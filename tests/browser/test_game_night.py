@@ -49,9 +49,9 @@ def test_the_booklets_table_from_the_first_page_to_the_pdf(pango, phone, server,
     ana.shows("Round 1 was corrected.")
     ana.shows_totals("−24 −54 +45 +33")
 
+    ana.tap("Print the scoresheet")
     (sheet,) = pdf_pages(server.call("GET", ana("a:text-is('PDF')").get_attribute("href"))[1])
     assert "Total −24 −54 +45 +33" in sheet
-    ana.tap("Print the scoresheet")
     ana.tap("Back")
     ana.tap("Rematch")
     ana.shows_totals("0 0 0 0")

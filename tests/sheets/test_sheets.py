@@ -161,5 +161,23 @@ def test_the_print_page_leads_to_the_sheet_that_it_previews(host):
     url = "/print?sheet=scoresheet&edition=classic&paper=letter&joker_penalty=40&names=Ana,Ben"
     preview = re.search(r'<iframe src="([^"]+)', host.get(url).text)[1].replace("&amp;", "&").removesuffix("&preview")
     assert "Ana Ben" in host.reads(preview)
-    assert host.get(f"{url}&open=pdf").location == preview.replace(".html", ".pdf")
-    assert "on a rack: 40 house rule" in pdf_pages(host.get(f"{url}&open=pdf", follow_redirects=True).data)[0]
+    assert host.get(f"{url}&open=html").location == preview
+    assert "on a rack: 40 house rule" in pdf_pages(host.get(offered(host, preview)["PDF"]).data)[0]
+
+
+def offered(host, url):
+    """The files that a sheet's page leads to."""
+    links = re.findall(r'<a href="([^"]+)">(PDF|CSV)</a>', host.get(url).text)
+    return {kind: link.replace("&amp;", "&") for link, kind in links}
+
+
+def test_a_sheets_page_offers_its_pdf_and_its_csv(host):
+    game = host.starts(playing=BOOKLET)
+    evening = host.starts_evening(["Ana", "Ben", "Cy"])
+    evening.plays()
+    sheets = f"{evening.members}/evenings/{evening.page[-32:]}"
+    season = f"{evening.members}/season.html?best=1"
+    for url in (f"{game.page}/record.html", f"{sheets}/seating.html", f"{sheets}/ranking.html", season):
+        files = {kind: host.get(link).mimetype for kind, link in offered(host, url).items()}
+        assert files == {"PDF": "application/pdf", "CSV": "text/csv"}
+    assert offered(host, season)["CSV"].endswith("season.csv?best=1")

@@ -18,20 +18,11 @@ addEventListener("pageshow", () => (sentAt = -Infinity));
 
 addEventListener("click", ({ target }) => target.readOnly && target.select());
 
-// Another language is another page load, which what was typed must outlast.
-const fields = () => [...document.querySelectorAll("main :is(input:not([type=hidden], [type=file]), textarea)[id]")];
-addEventListener("click", ({ target }) => {
-  if (!target.closest(".languages a")) return;
-  const typed = fields().filter((each) => !each.readOnly);
-  sessionStorage.typed = JSON.stringify(typed.map(({ id, value, checked }) => ({ id, value, checked })));
-});
-if (location.search.includes("lang=")) {
-  for (const typed of JSON.parse(sessionStorage.typed ?? "[]")) {
-    const field = fields().find((each) => each.id === typed.id);
-    if (!field || (field.value === typed.value && field.checked === typed.checked)) continue;
-    Object.assign(field, typed).dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  sessionStorage.removeItem("typed");
+// The cookie keeps the language. Left in the address, Back or a refresh would choose it again.
+const address = new URL(location);
+if (address.searchParams.has("lang")) {
+  address.searchParams.delete("lang");
+  history.replaceState(null, "", address);
 }
 
 if (isSecureContext) import("./installed.js");

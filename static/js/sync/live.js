@@ -22,7 +22,7 @@ function report(message) {
   const canMove = offline && moving && recall("outbox")?.some((each) => each.game === facts().uid);
   if (said === message + canMove) return;
   said = message + canMove;
-  const move = canMove && button("newAddress", () => moving.leave(facts()), "quiet");
+  const move = canMove && button("newAddress", () => moving.leave(facts()));
   redraw($("#connection"), message && el("span", {}, message), move);
 }
 

@@ -28,15 +28,16 @@ def printing() -> ResponseReturnValue:
     name = request.args.get("sheet", next(iter(offered)))
     if name not in offered:
         abort(404)
-    scorebook, urls = own_scorebook(), {}
+    scorebook = own_scorebook()
+    url = None
     form = SheetForm(request.args, saved=list_saved_rules(scorebook.id) if scorebook else ())
     if form.validate():
         with form.showing_problems():
-            urls = {kind: _sheet_url(name, kind, form, game) for kind in ("pdf", "html")}
-    if url := urls.get(request.args.get("open", "")):
+            url = _sheet_url(name, form, game)
+    if url and "open" in request.args:
         return redirect(url)
     warm_up()
-    return render_template("print.html", form=form, game=game, offered=offered, name=name, urls=urls), form.status
+    return render_template("print.html", form=form, game=game, offered=offered, name=name, url=url), form.status
 
 
 @blueprint.get(f"/print/<any(scoresheet, rules, cards):name>/<edition>.{KIND}")
@@ -53,8 +54,8 @@ def blank_sheet(name: str, edition: str, kind: str) -> Response:
     )
 
 
-def _sheet_url(name: str, kind: str, form: SheetForm, game: GameRecord | None) -> str:
-    options: dict[str, Any] = {"kind": kind, "paper": form.paper.data, "lang": request.args.get("language") or None}
+def _sheet_url(name: str, form: SheetForm, game: GameRecord | None) -> str:
+    options: dict[str, Any] = {"kind": "html", "paper": form.paper.data, "lang": request.args.get("language") or None}
     if name == "record":
         return url_for("game.record", **options)
     if name == "scoresheet":

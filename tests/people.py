@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from pypdf import PdfReader
 
 from companion.records.games.links import follow_scorebook_link
-from companion.records.games.starting import new_game, start_game, with_rounds
+from companion.records.games.starting import NewGame, new_game, start_game, with_rounds
 from companion.records.scorebooks.standings import Period, standings
 from companion.rules.scoring.game import Deal
 from companion.rules.scoring.rack import WENT_OUT, Total
@@ -133,7 +133,7 @@ class Person:
 
     def starts_long(self, rounds):
         """A game of two, in a scorebook of its own."""
-        game = new_game({"edition": "classic", "players": FOUR[:2], "open": True}, date(2020, 1, 1))
+        game = new_game(NewGame(edition="classic", players=FOUR[:2], open=True), date(2020, 1, 1))
         deals = [Deal(entry=Round("out", (WENT_OUT, Total(at % 9 + 1)))) for at in range(rounds)]
         with self.app.app_context():
             scorebook, game = start_game(None, with_rounds(game, deals))

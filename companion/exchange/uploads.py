@@ -115,16 +115,16 @@ def _records(games: Sequence[FoundGame], upload: Upload) -> Iterator[GameRecord]
     for found in games:
         needed = {name: value for name, value in found.house_rules.items() if value != getattr(edition, name)}
         chosen = {name: value for name, value in upload.house_rules.items() if name not in found.house_rules}
-        settings = NewGame(
-            edition=edition.key,
-            house_rules=chosen | needed,
-            players=[_name(name) for name in found.names],
-            carried=list(found.carried),
-            carried_wins=list(found.carried_wins),
-            open=True,
-            ended=True,
-        )
-        game = with_rounds(new_game(settings, found.date or upload.date), found.deals)
+        settings = {
+            "edition": edition.key,
+            "house_rules": chosen | needed,
+            "players": [_name(name) for name in found.names],
+            "carried": found.carried,
+            "carried_wins": found.carried_wins,
+            "open": True,
+            "ended": True,
+        }
+        game = with_rounds(new_game(decode(NewGame, settings), found.date or upload.date), found.deals)
         seen[likeness := _likeness(game, found.date)] += 1
         yield game if upload.again else replace(game, uid=uid_from(likeness, seen[likeness]))
 

@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar, overload
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     StrictBool,
     TypeAdapter,
     ValidationError,
+    ValidationInfo,
+    field_validator,
     with_config,
 )
-from pydantic_core import ErrorDetails, PydanticKnownError
+from pydantic_core import ErrorDetails, PydanticKnownError, PydanticUseDefault
 from typing_extensions import TypedDict
 
 from companion.rules.editions.catalogue import EDITIONS
@@ -34,9 +37,23 @@ Value = TypeVar("Value")
 
 NOT_A_NUMBER = Problem("not-a-number", _("This must be a whole number."))
 NOT_A_DATE = Problem("not-a-date", _("The date must be a day such as 2026-12-31."))
+UNKNOWN_FIELD = Problem("unknown-field", _("There is no such field. Check its spelling."))
 
 # A misspelt field is refused: left out, it would change the result silently.
 no_other_fields = with_config(ConfigDict(extra="forbid"))
+
+
+class Body(BaseModel):
+    """A JSON object from outside. It refuses a field that it does not know, and reads null as a field's default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _default_for_null(cls, value: object, info: ValidationInfo) -> object:
+        if value is None and not cls.model_fields[str(info.field_name)].is_required():
+            raise PydanticUseDefault
+        return value
 
 
 def _whole(value: object) -> object:
@@ -136,6 +153,10 @@ def missing(field: str) -> Problem:
     return Problem("missing", _("“{field}” is missing.", field=field), field=field)
 
 
+def unknown(field: str) -> Problem:
+    return about(field, replace(UNKNOWN_FIELD, field=field))
+
+
 def about(name: str, problem: Problem) -> Problem:
     """The problem, for a place where it cannot stand beside its input."""
     return replace(problem, text=_("“{field}”: {why}", field=name, why=problem.text))
@@ -181,5 +202,5 @@ def _reason(error: ErrorDetails) -> tuple[str, Text]:
         case "list" | "tuple" | "too" | "arguments":
             return "not-a-list", _("This must be a list.")
         case "extra" | "unexpected" | "invalid":
-            return "unknown-field", _("There is no such field. Check its spelling.")
+            return UNKNOWN_FIELD.code, UNKNOWN_FIELD.text
     return "not-an-object", _("This must be a JSON object.")

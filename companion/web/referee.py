@@ -1,7 +1,6 @@
 """Each check, from its question to its verdict. The pages and the JSON calls share these."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, GetPydanticSchema
@@ -31,9 +30,7 @@ TypedTiles = Annotated[Tiles, _FROM_TEXT, AfterValidator(parse_tiles)]
 TypedSets = Annotated[tuple[Tiles, ...], _FROM_TEXT, AfterValidator(parse_sets)]
 
 
-@values.no_other_fields
-@dataclass(frozen=True, kw_only=True)
-class Question:
+class Question(values.Body):
     """Each check reads the fields that it needs."""
 
     sets: TypedSets | None = None

@@ -12,7 +12,7 @@ from time import perf_counter
 from urllib.parse import urlencode
 
 from companion.records.games.entries import read_rack
-from companion.records.games.starting import new_game, with_rounds
+from companion.records.games.starting import NewGame, new_game, with_rounds
 from companion.rules.scoring.game import Deal
 from companion.rules.scoring.round import Round
 from tests.servers import Server
@@ -82,7 +82,7 @@ def random_racks(chance):
 def random_game(chance, rounds=4, **settings):
     day = date(2026, 12, 31) - timedelta(days=chance.randrange(3650))
     edition = chance.choice(["sabra-2019", "classic", "xp"])
-    game = new_game({"edition": edition, "players": chance.sample(NAMES, 4), **settings}, day)
+    game = new_game(NewGame(edition=edition, players=chance.sample(NAMES, 4), **settings), day)
     return with_rounds(
         game, [Deal(entry=Round("out", tuple(map(read_rack, random_racks(chance))))) for _ in range(rounds)]
     )

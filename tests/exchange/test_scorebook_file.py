@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from companion.exchange import scorebook_file
 from companion.records import limits
 from companion.records.games.links import follow_scorebook_link
-from companion.records.games.starting import new_game
+from companion.records.games.starting import NewGame, new_game
 from companion.records.models import Game, Player, Scorebook
 from companion.records.scorebooks import importing, saved_rules
 from companion.records.scorebooks.books import count_games
@@ -117,7 +117,7 @@ def test_an_import_under_way_shows_only_its_progress_and_an_abandoned_one_is_cle
     link, before, seen = host.scorebook_url[-32:], rows(app), {}
 
     def games():
-        yield new_game({"edition": "xp", "players": ["Gil", "Hal"]}, date(2020, 1, 1))
+        yield new_game(NewGame(edition="xp", players=["Gil", "Hal"]), date(2020, 1, 1))
         game.play(["", 5])
         seen.update(players=list(host.player_ids()), games=count_games(ticket.into_id), books=len(households()))
         seen.update(done=importing.progress_of(ticket.key).done)

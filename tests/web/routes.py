@@ -57,8 +57,9 @@ class Route(NamedTuple):
     path: dict = {}  # noqa: RUF012
 
 
-ROUND = {"id": "new", "seen": 1, "ending": "out", "racks": BOOKLET[1], "date": "2026-01-01"}
-WAITING = {"key": "k", "id": "k", "since": 2, "at": 1.7e9, "removed": False, "ending": "out", "racks": BOOKLET[1]}
+RACKS = [6, {"away": True}, "", {"unopened": "unable", "rack": 5}]
+ROUND = {"ending": "out", "racks": RACKS, "date": "2026-01-01"}
+WAITING = {"key": "k", "id": "k", "since": 2, "at": 1.7e9, "removed": False, "ending": "out", "racks": RACKS}
 TYPED_ROUND = {"id": "new", "since": 2, "ending": 0, "racks-0": "", "racks-1": "7", "racks-2": "20", "racks-3": "j"}
 TYPED_ROUND |= {"states-0": "", "states-1": ""}
 OPENING = {"round": 1, "seat": 0, "sets": "r9 r10 r11"}
@@ -77,6 +78,10 @@ READING = {**TYPED_RULES, "scores": "points", "players": "Ana,Ben", "dates": "dm
 READING |= {"sheet": "", "code_page": "cp1250", "date": "2026-01-01", "one_game": "true", "again": "true"}
 STANDINGS = {"first": "2020-01-01", "last": "2030-01-01", "order": "points", "system": "0", "player": "1"}
 FILTERS = {"q": "a", "player": "", "edition": "classic", "deleted": "", "day": "2030-01-01", "game": "5"}
+
+
+def checking(*fields):
+    return RULES | {name: TILES[name] for name in fields}
 
 
 def after(step, fields=None):
@@ -140,11 +145,11 @@ ROUTES = {
     "reference.edition_rules": Route(ANYONE, TYPED_RULES),
     "reference.printing": Route(ANYONE, SHEET | {"sheet": "scoresheet", "open": "", "language": ""}),
     "reference.blank_sheet": Route(ANYONE, SHEET | {"game": ""}),
-    "api.check_opening": Route(ANYONE, RULES | TILES),
-    "api.check_rack": Route(ANYONE, RULES | TILES),
-    "api.check_turn": Route(ANYONE, RULES | TILES),
-    "api.best_opening": Route(ANYONE, RULES | TILES),
-    "api.best_play": Route(ANYONE, RULES | TILES),
+    "api.check_opening": Route(ANYONE, checking("sets")),
+    "api.check_rack": Route(ANYONE, checking("rack", "declared")),
+    "api.check_turn": Route(ANYONE, checking("before", "played", "after", "opened", "unlocked")),
+    "api.best_opening": Route(ANYONE, checking("rack")),
+    "api.best_play": Route(ANYONE, checking("table", "rack", "opened")),
     "api.read_photo": Route(ANYONE, {"photo": table_of("r1 r2 r3", size=(300, 200)).photo()}),
     "api.create_game": Route(ANYONE, SETUP | {"players": FOUR}),
     "api.show_game": Route(WATCH),
@@ -159,7 +164,7 @@ ROUTES = {
     "api.rematch": Route(SCORE, SETUP | {"players": FOUR}),
     "api.add_seat": Route(SCORE, {"name": "Eli", "carried": 5}),
     "api.change_seat": Route(SCORE, {"left": True}),
-    "api.record_round": Route(SCORE, ROUND | {"device": "d", "again": False}),
+    "api.record_round": Route(SCORE, ROUND | {"id": "new", "seen": 1, "device": "d", "again": False}),
     "api.correct_round": Route(SCORE, ROUND),
     "api.remove_round": Route(SCORE),
     "api.undo_change": Route(SCORE, {"id": "r1", "revision": 1}),

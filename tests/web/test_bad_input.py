@@ -53,6 +53,64 @@ def try_odd_values(app, endpoint):
         assert_handled(scene.owner.get(page), endpoint, page)
 
 
+def with_unknown_field(value):
+    """Copies of a JSON value, each with a field added to one of its objects."""
+    if isinstance(value, dict):
+        yield value | {"unheard_of": None}
+    parts = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for place, part in parts:
+        for other in with_unknown_field(part):
+            copy = value.copy()
+            copy[place] = other
+            yield copy
+
+
+def test_every_call_refuses_a_field_that_it_does_not_know_at_any_depth(make_app):
+    app = make_app(PER_MINUTE=NO_RATES)
+    takes_a_file = ("api.read_photo", "api.import_games")
+    calls = [endpoint for endpoint in ROUTES if endpoint.startswith("api.") and endpoint not in takes_a_file]
+    refused = []
+    for endpoint in calls:
+        for method in {"POST", "PUT", "PATCH"}.intersection(methods_of(app, endpoint)):
+            url, clean = request_to(scene := Scene(app), endpoint)
+            version = scene.game.version
+            for body in with_unknown_field(clean):
+                response = send(scene.owner, method, url, body)
+                assert (response.status_code, codes(response)) == (422, ["unknown-field"]), (endpoint, body)
+                refused.append(response.json["problems"][0]["field"])
+            assert scene.game.version == version
+    assert {"unheard_of", "house_rules.unheard_of", "racks.1.unheard_of", "waiting.0.racks.3.unheard_of"} <= {*refused}
+
+
+def test_a_field_of_another_call_is_refused_too(host):
+    assert codes(host.starts().record(BOOKLET[0], starter=2)) == ["unknown-field"]
+    body = {"edition": "runo", "table": "", "rack": "r1", "unlocked": True}
+    assert codes(host.post("/api/check/play", json=body)) == ["unknown-field"]
+
+
+def test_a_round_that_waited_on_a_phone_of_the_previous_release_is_taken(host):
+    game = host.starts()
+    racks = ["", {"away": True, "rack": "7 j"}, {"away": True, "rack": None}, {"unopened": "unable", "rack": 5}]
+    waiting = {
+        "key": "k",
+        "id": "k",
+        "ending": "out",
+        "racks": racks,
+        "removed": False,
+        "since": 1,
+        "at": 1.7e9,
+    }
+    assert host.post(f"{game.api}/sync", json={"device": "", "now": 1.7e9, "waiting": [waiting]}).status_code == 200
+    assert game.column("total") == [5, 0, 0, -5]
+
+
+def test_null_is_a_fields_default(host):
+    game = host.starts(house_rules={"wrap": True}, title="Friday")
+    assert game.record(BOOKLET[0], device=None, again=None, date=None).status_code == 201
+    assert game.change(house_rules=None, rounds=None).status_code == 200
+    assert (game.state["house_rules"], game.state["title"], game.state["length"]["rounds"]) == ({}, "Friday", 4)
+
+
 @pytest.mark.parametrize(
     "body",
     [b"", b"\xff", b"[]", b"7", b"[" * 100_000, b"[" * 40_000 + b"]" * 40_000, b'{"edition":' + b"9" * 9000 + b"}"],

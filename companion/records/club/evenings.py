@@ -54,11 +54,11 @@ def change_format(key: EveningKey, new: Format) -> None:
         set_format(key, new)
         playing = {table.game_id for table in evening.playing}
         for game in load_games(Game.evening_id == key.id):
-            settings = Settings(edition=new.edition, house_rules=new.house_rules)
+            rounds = None
             if new.rounds != evening.format.rounds and game.id in playing:
-                settings["rounds"] = max(new.rounds, game.score.played)
+                rounds = max(new.rounds, game.score.played)
             try:
-                changed = with_settings(game, settings)
+                changed = with_settings(game, Settings(edition=new.edition, house_rules=new.house_rules, rounds=rounds))
             except Refused as refused:
                 why = _("{game}: {why}", game=game.title, why=refused.problems[0].text)
                 raise Refused(Problem(refused.problems[0].code, why)) from None

@@ -12,7 +12,7 @@ from companion.records.club.roster import enrol
 from companion.records.club.store import load_evening, names_in
 from companion.records.games.at_table import touch_evenings
 from companion.records.games.record import AtTable, GameRecord, new_version
-from companion.records.games.settings import with_settings
+from companion.records.games.settings import Settings, with_settings
 from companion.records.games.starting import NewGame, new_game
 from companion.records.games.store import insert_games, load_games, save_game
 from companion.records.models import Evening, Game, Sitter
@@ -71,7 +71,7 @@ def take_back_sitting(key: EveningKey, draw: str) -> None:
         _take_back(evening)
         for game in load_games(Game.id.in_(table.game_id for table in evening.sittings[-2].tables)):
             if game.history.steps[-1].change.device == _BY_SEATING:
-                save_game(game, with_settings(game, {"ended": False}))
+                save_game(game, with_settings(game, Settings(ended=False)))
         touch_evenings([key.id])
 
 
@@ -137,7 +137,7 @@ def _game(evening: EveningRecord, place: AtTable, names: list[str]) -> GameRecor
 
 def _end(tables: Sequence[TableRecord]) -> None:
     for game in load_games(Game.id.in_(table.game_id for table in tables)):
-        save_game(game, with_settings(replace(game, device=_BY_SEATING), {"ended": True}))
+        save_game(game, with_settings(replace(game, device=_BY_SEATING), Settings(ended=True)))
 
 
 def _take_back(evening: EveningRecord) -> None:

@@ -4,8 +4,6 @@ import time
 from dataclasses import replace
 from typing import Literal
 
-from typing_extensions import TypedDict
-
 from companion.records import values
 from companion.records.games.record import GameRecord, new_version
 from companion.records.games.store import changes_game
@@ -14,15 +12,16 @@ from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem, Refused
 
 
-class TapJson(TypedDict):
+class TapJson(values.Body):
     action: Literal[Action, "undo", "stop"]
     taps: values.Count  # those seen, which keeps a double tap, or two phones at once, from ending two turns
 
 
 @changes_game
 def tap_clock(game: GameRecord, tap: TapJson) -> GameRecord:
-    action, now = tap["action"], time.time()
-    if tap["taps"] != len(game.taps):
+    action = tap.action
+    now = time.time()
+    if tap.taps != len(game.taps):
         raise Conflict(Problem("clock-moved", _("Another phone moved the clock first.")))
     if action == "stop":
         taps: tuple[Tap, ...] = ()

@@ -1,11 +1,10 @@
 """A round as JSON, in calls, in files and in the database."""
 
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
-from typing_extensions import TypedDict
 
-from companion.records.values import WHOLE, Points, SeatNumber, decode
+from companion.records.values import WHOLE, Body, Points, SeatNumber, decode
 from companion.rules.editions.edition import MOST_SEATS
 from companion.rules.language import _
 from companion.rules.notation import format_tiles, parse_tiles
@@ -23,6 +22,16 @@ def _unsigned(value: object) -> object:
 RackTotal = Annotated[int, Field(strict=True, ge=0, le=MOST_POINTS), WHOLE, BeforeValidator(_unsigned)]
 
 
+class _AwayJson(Body):
+    away: Literal[True]
+    rack: object = None  # the pad sends along what was counted before "Sat out" was tapped. It is not kept.
+
+
+class _NeverOpenedJson(Body):
+    unopened: Literal["unable", "declined"]
+    rack: object = None
+
+
 def read_rack(value: object) -> Rack:
     match value:
         case None:
@@ -31,12 +40,15 @@ def read_rack(value: object) -> Rack:
             return Held(tiles) if (tiles := parse_tiles(value)) else WENT_OUT
         case int() | float():
             return Total(points) if (points := decode(RackTotal, value)) else WENT_OUT
+        case {"rack": dict()}:
+            pass
         case {"away": True}:
+            decode(_AwayJson, value)
             return AWAY
-        case {"unopened": why, **rest} if not isinstance(rest.get("rack"), dict):
-            rack = read_rack(rest.get("rack"))
-            could_have = decode(Literal["unable", "declined"], why) == "declined"
-            return NeverOpened(could_have, rack if isinstance(rack, Held | Total) else NOT_COUNTED)
+        case {"unopened": _why}:
+            body = decode(_NeverOpenedJson, value)
+            rack = read_rack(body.rack)
+            return NeverOpened(body.unopened == "declined", rack if isinstance(rack, Held | Total) else NOT_COUNTED)
     raise Refused(Problem("not-a-rack", _("A rack is its tiles, such as 7 9 j, or its total.")))
 
 
@@ -56,26 +68,29 @@ def rack_json(rack: Rack) -> object:
     return None
 
 
-class RoundJson(TypedDict):
+class RoundJson(Body):
     ending: Ending
     racks: Annotated[tuple[Annotated[Rack, PlainValidator(read_rack)], ...], Field(max_length=MOST_SEATS)]
 
+    @property
+    def entry(self) -> Round:
+        return Round(self.ending, self.racks)
 
-class _PointsJson(TypedDict):
+
+class _PointsJson(Body):
     points: Annotated[tuple[Points | None, ...], Field(max_length=MOST_SEATS)]
-    winners: NotRequired[tuple[SeatNumber, ...]]
+    winners: tuple[SeatNumber, ...] = ()
 
-
-def round_in(body: RoundJson) -> Round:
-    return Round(body["ending"], body["racks"])
+    @property
+    def entry(self) -> PointsRound:
+        present = (seat for seat, points in enumerate(self.points) if points is not None)
+        return PointsRound(self.points, tuple(seat for seat in present if seat in self.winners))
 
 
 def _read_entry(value: object) -> Entry:
-    if not isinstance(value, dict) or "points" not in value:
-        return round_in(decode(RoundJson, value))
-    body: _PointsJson = decode(_PointsJson, value)
-    present = (seat for seat, points in enumerate(body["points"]) if points is not None)
-    return PointsRound(body["points"], tuple(seat for seat in present if seat in body.get("winners", ())))
+    if isinstance(value, dict) and "points" in value:
+        return decode(_PointsJson, value).entry
+    return decode(RoundJson, value).entry
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

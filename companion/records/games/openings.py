@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from typing_extensions import TypedDict
-
 from companion.records import values
 from companion.records.games.changes import Change, Declared, DeclaredSets
 from companion.records.games.record import GameRecord
@@ -15,7 +13,7 @@ from companion.rules.problems import Conflict, Problem, Refused
 MOST_OPENINGS = 1000
 
 
-class OpeningJson(TypedDict):
+class OpeningJson(values.Body):
     round: values.RoundCount
     seat: values.SeatNumber
     sets: DeclaredSets
@@ -24,7 +22,7 @@ class OpeningJson(TypedDict):
 @changes_game
 def record_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
     """Keeps the sets as declared, legal or not."""
-    new = Declared(**opening, needed=game.rules.opening_points, wrap=game.rules.wrap)
+    new = Declared(**opening.model_dump(), needed=game.rules.opening_points, wrap=game.rules.wrap)
     if new.seat >= len(game.names):
         raise Refused(no_such_seat("seat"))
     same_turn = [each for each in game.openings if (each.round, each.seat) == (new.round, new.seat)]
@@ -41,7 +39,7 @@ def record_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
 
 @changes_game
 def remove_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
-    known = game.history.openings.get((opening["round"], opening["seat"], opening["sets"]))
+    known = game.history.openings.get((opening.round, opening.seat, opening.sets))
     if known is None or known.removed:
         return game
     return game.after(Change(openings=(replace(known, removed=True),)))

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Annotated
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from companion.records import values
 from companion.records.games.changes import Change, Played, Seat, Setup
@@ -20,22 +19,21 @@ from companion.rules.scoring.game import Row, next_starter, score_game
 from companion.rules.scoring.round import round_problems
 
 
-@values.no_other_fields
-class Settings(TypedDict, total=False):
+class Settings(values.Body):
     """What is left out stays as it is."""
 
-    edition: values.EditionKey
-    house_rules: values.HouseRules | None
-    rounds: values.RoundCount | None
-    target: values.Target | None
-    open: values.Flag | None
-    starter: values.SeatNumber
-    ended: values.Flag
-    date: values.Day
-    title: values.Title
-    note: values.Note
-    carried: Annotated[list[values.Carried], Field(max_length=MOST_SEATS)]
-    carried_wins: Annotated[list[values.CarriedWins], Field(max_length=MOST_SEATS)]
+    edition: values.EditionKey | None = None
+    house_rules: values.HouseRules = Field(default_factory=dict)
+    rounds: values.RoundCount | None = None
+    target: values.Target | None = None
+    open: values.Flag = False
+    starter: values.SeatNumber = 0
+    ended: values.Flag = False
+    date: values.Day | None = None
+    title: values.Title = ""
+    note: values.Note = ""
+    carried: Annotated[list[values.Carried], Field(max_length=MOST_SEATS)] | None = None
+    carried_wins: Annotated[list[values.CarriedWins], Field(max_length=MOST_SEATS)] | None = None
 
 
 @changes_game
@@ -80,34 +78,25 @@ def set_up(setup: Setup, settings: Settings) -> Setup:
     problems: list[Problem] = []
     edition, house_rules = setup.edition, setup.house_rules
     # Naming the same edition again keeps the rules that the game began with.
-    if settings.get("edition", edition.key) != edition.key:
+    if settings.edition and settings.edition != edition.key:
         if edition.joker_is_agreed:  # that cost was agreed for this edition alone
             house_rules = {name: value for name, value in house_rules.items() if name != "joker_penalty"}
-        edition = EDITIONS[settings["edition"]]
-    rounds, target = settings.get("rounds"), settings.get("target")
-    lengths = [each for each in (rounds, target, settings.get("open")) if each]
+        edition = EDITIONS[settings.edition]
+    lengths = [each for each in (settings.rounds, settings.target, settings.open) if each]
     if len(lengths) > 1:
         problems.append(Problem("two-lengths", _("A game has one length: a number of rounds, a target, or open.")))
-    elif lengths and (rounds, target) != (setup.length, setup.target):
-        setup = replace(setup, rounds=rounds, target=target, at_least=0)
-    setup = replace(
-        setup,
-        edition=edition,
-        house_rules=settings.get("house_rules", house_rules) or {},
-        seats=_carrying(setup.seats, settings, problems),
-        starter=settings.get("starter", setup.starter),
-        ended=settings.get("ended", setup.ended),
-        date=settings.get("date", setup.date),
-        title=settings.get("title", setup.title),
-        note=settings.get("note", setup.note),
-    )
+    elif lengths and (settings.rounds, settings.target) != (setup.length, setup.target):
+        setup = replace(setup, rounds=settings.rounds, target=settings.target, at_least=0)
+    setup = replace(setup, edition=edition, house_rules=house_rules, seats=_carrying(setup.seats, settings, problems))
+    as_given = {"house_rules", "starter", "ended", "date", "title", "note"}
+    setup = replace(setup, **settings.model_dump(include=as_given, exclude_unset=True, exclude_none=True))
     refuse([*problems, *_setup_problems(setup)])
     return setup
 
 
 def _carrying(seats: tuple[Seat, ...], settings: Settings, problems: list[Problem]) -> tuple[Seat, ...]:
-    totals = settings.get("carried", [seat.carried for seat in seats])
-    wins = settings.get("carried_wins", [seat.carried_wins for seat in seats])
+    totals = [seat.carried for seat in seats] if settings.carried is None else settings.carried
+    wins = [seat.carried_wins for seat in seats] if settings.carried_wins is None else settings.carried_wins
     for field, numbers in (("carried", totals), ("carried_wins", wins)):
         if len(numbers) != len(seats):
             why = ngettext(

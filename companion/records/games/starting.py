@@ -27,16 +27,19 @@ from companion.rules.scoring.game import MOST_ROUNDS, Deal
 Names = Annotated[list[values.Name], Field(max_length=20)]
 
 
-@values.no_other_fields
-class NewGame(Settings, total=False):
+class Rematch(Settings):
+    players: Names | None = None
+
+
+class NewGame(Settings):
+    edition: values.EditionKey
     players: Names
 
 
 def new_game(settings: NewGame, today: datetime.date) -> GameRecord:
     """A game that is not stored yet."""
-    refuse(values.missing(name) for name in ("edition", "players") if name not in settings)
-    names = settings["players"]
-    usual = Setup(edition=EDITIONS[settings["edition"]], seats=_seats(names), rounds=len(names), date=today)
+    names = settings.players
+    usual = Setup(edition=EDITIONS[settings.edition], seats=_seats(names), rounds=len(names), date=today)
     return _begun(names, usual, settings)
 
 
@@ -57,13 +60,13 @@ def start_game(scorebook: Scorebook | None, game: GameRecord) -> tuple[Scorebook
         return scorebook, insert_games(scorebook.id, [game])[0]
 
 
-def rematch_of(game: GameRecord, settings: NewGame, today: datetime.date) -> GameRecord:
+def rematch_of(game: GameRecord, settings: Rematch | NewGame, today: datetime.date) -> GameRecord:
     """The same players, rules and announced length, unless the settings say otherwise. It is not stored yet."""
     if game.at_table:
         why = _("A club’s table has no rematch. The organiser seats the next sitting.")
         raise Refused(Problem("no-rematch", why))
     old = game.setup
-    names = settings.get("players", [game.names[seat] for seat in old.present])
+    names = [game.names[seat] for seat in old.present] if settings.players is None else settings.players
     keys = [name_key(name) for name in names]
     due_in_turn = map(name_key, [*game.names[game.next_starter :], *game.names[: game.next_starter]])
     usual = Setup(
@@ -78,12 +81,13 @@ def rematch_of(game: GameRecord, settings: NewGame, today: datetime.date) -> Gam
     return replace(_begun(names, usual, settings), series=game.series)
 
 
-def start_rematch(key: GameKey, settings: NewGame, today: datetime.date) -> GameRecord:
+def start_rematch(key: GameKey, settings: Rematch | NewGame, today: datetime.date) -> GameRecord:
     """Two phones that ask for a rematch get one game, and one that nobody has played yet is set up again."""
     with writing(key.scorebook_id):
         game = load_game(key)
         wanted, started = rematch_of(game, settings, today), _latest_rematch(game)
-        if started and (not settings or (started.setup, started.names) == (wanted.setup, wanted.names)):
+        any_will_do = not settings.model_fields_set
+        if started and (any_will_do or (started.setup, started.names) == (wanted.setup, wanted.names)):
             return started
         if started and not started.history.rounds and not started.history.openings:
             seated, people = started.knowing(wanted.names)

@@ -1,10 +1,11 @@
 """The referee's calls. A check that could be read answers 200, legal or not."""
 
-from dataclasses import dataclass
+from pydantic import Field
 
 from companion.records import values
 from companion.rules import EDITIONS, Edition, Play, with_house_rules
 from companion.rules.notation import format_sets, format_tiles
+from companion.rules.problems import refuse
 from companion.rules.rulebook.statements import turn_penalty
 from companion.rules.sets import TileSet
 from companion.web import referee
@@ -15,19 +16,18 @@ from companion.web.http.errors import problems_json
 Answer = dict[str, object]
 
 
-@dataclass(frozen=True, kw_only=True)
 class CheckBody(referee.Question):
     edition: values.EditionKey
-    house_rules: values.HouseRules | None = None
+    house_rules: values.HouseRules = Field(default_factory=dict)
 
     @property
     def rules(self) -> Edition:
-        return with_house_rules(EDITIONS[self.edition], self.house_rules or {})
+        return with_house_rules(EDITIONS[self.edition], self.house_rules)
 
 
 @blueprint.post("/check/opening")
 def check_opening() -> Answer:
-    body = json_body(CheckBody)
+    body = _body_with("sets")
     verdict = referee.opening(body, body.rules)
     return {
         "legal": verdict.legal,
@@ -39,7 +39,7 @@ def check_opening() -> Answer:
 
 @blueprint.post("/check/rack")
 def check_rack() -> Answer:
-    body = json_body(CheckBody)
+    body = _body_with("rack", "declared")
     verdict = referee.rack(body, body.rules)
     return {
         "legal": verdict.legal,
@@ -51,7 +51,7 @@ def check_rack() -> Answer:
 
 @blueprint.post("/check/turn")
 def check_turn() -> Answer:
-    body = json_body(CheckBody)
+    body = _body_with("before", "played", "after", "opened", "unlocked")
     verdict = referee.turn(body, body.rules)
     return {
         "legal": verdict.legal,
@@ -63,16 +63,24 @@ def check_turn() -> Answer:
 
 @blueprint.post("/check/best-opening")
 def best_opening() -> Answer:
-    body = json_body(CheckBody)
+    body = _body_with("rack")
     found = referee.best_opening(body, body.rules)
     return {"can_open": found is not None} | _play_json(found)
 
 
 @blueprint.post("/check/play")
 def best_play() -> Answer:
-    body = json_body(CheckBody)
+    body = _body_with("table", "rack", "opened")
     found = referee.play(body, body.rules)
     return {"can_play": found is not None} | _play_json(found)
+
+
+def _body_with(*fields: str) -> CheckBody:
+    """The body of a check that reads these fields. Another check's field is refused like any unknown one."""
+    body = json_body(CheckBody)
+    others = body.model_fields_set - {"edition", "house_rules", *fields}
+    refuse(values.unknown(field) for field in sorted(others))
+    return body
 
 
 def _set_json(tiles: TileSet) -> Answer:

@@ -1,10 +1,9 @@
 """The calls for a club evening."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated
 
 from flask import Response, jsonify, make_response
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from companion.records import values
 from companion.records.club.clubs import club_version, evening_links, follow_club_link
@@ -27,34 +26,30 @@ EVENING = "/evenings/<token:link>"
 Names = Annotated[list[values.Name], Field(max_length=MOST_PLAYERS)]
 
 
-@values.no_other_fields
-class NewEvening(TypedDict):
+class NewEvening(values.Body):
     edition: values.EditionKey
     players: Names
-    house_rules: NotRequired[values.HouseRules | None]
-    rounds: NotRequired[values.RoundCount | None]
-    seating: NotRequired[Method | None]
-    ranking: NotRequired[Measure | None]
-    carry: NotRequired[values.Flag | None]
-    date: NotRequired[values.Day | None]
+    house_rules: values.HouseRules = Field(default_factory=dict)
+    rounds: values.RoundCount = Format.rounds
+    seating: Method = Format.seating
+    ranking: Measure = Format.ranking
+    carry: values.Flag = Format.carry
+    date: values.Day | None = None
 
 
-@values.no_other_fields
-class NewSitting(TypedDict, total=False):
-    present: Names | None
-    top: values.Count | None
-    carry: values.Flag | None
-    end_tables: values.Flag | None
+class NewSitting(values.Body):
+    present: Names | None = None
+    top: values.Count | None = None
+    carry: values.Flag | None = None
+    end_tables: values.Flag = False
 
 
 @blueprint.post("/evenings")
 def create_evening() -> Response:
     had_scorebook, body = own_scorebook(), json_body(NewEvening)
     count("games")
-    played_as = values.decode(Format, {name: value for name, value in body.items() if value is not None})
-    scorebook, evening = start_evening(
-        had_scorebook, played_as, body["players"], body.get("date") or today(), new_link()
-    )
+    played_as = Format(**body.model_dump(exclude={"players", "date"}))
+    scorebook, evening = start_evening(had_scorebook, played_as, body.players, body.date or today(), new_link())
     remember(SCOREBOOK_COOKIE, scorebook.link)
     new = {} if had_scorebook else {"scorebook_url": full_url("scorebook.join", scorebook.link)}
     return created(_evening_json(evening) | new)
@@ -74,14 +69,13 @@ def show_evening(link: str) -> Response:
 def add_sitting(link: str) -> Response:
     evening, body = follow_evening_link(link), json_body(NewSitting)
     count("games")
-    present, end_tables = body.get("present"), bool(body.get("end_tables"))
     evening = seat_tables(
         evening,
-        evening.present if present is None else present,
-        top=body.get("top"),
-        carry=body.get("carry"),
-        again=bool(evening.latest and evening.latest.untouched and not end_tables),
-        end_tables=end_tables,
+        evening.present if body.present is None else body.present,
+        top=body.top,
+        carry=body.carry,
+        again=bool(evening.latest and evening.latest.untouched and not body.end_tables),
+        end_tables=body.end_tables,
     )
     return make_response(jsonify(_evening_json(evening)), 201)
 

@@ -1,16 +1,13 @@
 """The calls for a game as a whole."""
 
-from typing import NotRequired
-
 from flask import Response
-from typing_extensions import TypedDict
 
 from companion.records import values
 from companion.records.games import seats
 from companion.records.games.clock import TapJson, tap_clock
 from companion.records.games.openings import OpeningJson, record_opening
 from companion.records.games.settings import Settings, change_settings
-from companion.records.games.starting import NewGame, new_game, start_rematch
+from companion.records.games.starting import NewGame, Rematch, new_game, start_rematch
 from companion.records.games.store import get_game
 from companion.web.access import own_scorebook, scorer, start_own_game, viewer
 from companion.web.api import GAME, blueprint
@@ -21,14 +18,12 @@ from companion.web.http.phone import today
 from companion.web.http.polling import version_json
 
 
-@values.no_other_fields
-class Newcomer(TypedDict):
+class Newcomer(values.Body):
     name: values.Name
-    carried: NotRequired[values.Carried | None]
+    carried: values.Carried = 0
 
 
-@values.no_other_fields
-class Leaving(TypedDict):
+class Leaving(values.Body):
     left: values.Flag
 
 
@@ -62,18 +57,18 @@ def change_game(link: str) -> Response:
 def rematch(link: str) -> Response:
     key = scorer(link)
     count("games")
-    return created(game_links(start_rematch(key, json_body(NewGame), today())))
+    return created(game_links(start_rematch(key, json_body(Rematch), today())))
 
 
 @blueprint.post(f"{GAME}/seats")
 def add_seat(link: str) -> Response:
     key, body = scorer(link), json_body(Newcomer)
-    return game_answer(seats.join(key, body["name"], body.get("carried") or 0), 201)
+    return game_answer(seats.join(key, body.name, body.carried), 201)
 
 
 @blueprint.patch(f"{GAME}/seats/<int:seat>")
 def change_seat(link: str, seat: int) -> Response:
-    return game_answer(seats.set_left(scorer(link), seat, json_body(Leaving)["left"]))
+    return game_answer(seats.set_left(scorer(link), seat, json_body(Leaving).left))
 
 
 @blueprint.post(f"{GAME}/openings")

@@ -32,7 +32,7 @@ class CheckForm(Form):
             with problems.at(zone):
                 read[zone] = self._sets_in(zone)
         refuse(problems)
-        return Question(
+        return Question.model_construct(
             sets=read["sets"],
             rack=read["rack"][0] if read["rack"] else (),
             declared=self.declared.data,

@@ -57,20 +57,16 @@ class SetupForm(EditionForm):
 
     def settings(self, seats: Sequence[int]) -> Settings:
         """`seats` are the places in this form that somebody takes."""
-        settings = Settings(
+        return Settings(
             edition=self.edition_key,
             house_rules=self.house_rules,
             starter=next((at for at, seat in enumerate(seats) if seat >= self.starter.data), 0),
             carried=[self.carried[seat].data or 0 for seat in seats],
             carried_wins=[self.carried_wins[seat].data or 0 for seat in seats],
+            rounds=(self.rounds.data or max(len(seats), 1)) if self.length.data == "rounds" else None,
+            target=self.target.data if self.length.data == "target" else None,
+            open=self.length.data == "open",
         )
-        if self.length.data == "rounds":
-            settings["rounds"] = self.rounds.data or max(len(seats), 1)
-        elif self.length.data == "target":
-            settings["target"] = self.target.data
-        else:
-            settings["open"] = True
-        return settings
 
 
 class ChangeSetupForm(SetupForm):
@@ -133,7 +129,7 @@ class NewGameForm(PlayersForm, SetupForm):
 
     def new_game(self, known: Iterable[str]) -> NewGame | None:
         names = self.meant([self.players[seat].data or "" for seat in self.taken], known)
-        return None if names is None else {**self.settings(self.taken), "edition": self.edition_key, "players": names}
+        return None if names is None else NewGame(players=names, **dict(self.settings(self.taken)))
 
     @property
     def named_rules(self) -> NamedRules | None:

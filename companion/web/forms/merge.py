@@ -3,14 +3,13 @@
 import json
 import time
 from collections.abc import Sequence
-from typing import Annotated, NotRequired
+from typing import Annotated
 
 from pydantic import Field, Json
-from typing_extensions import TypedDict
 from wtforms import FieldList, HiddenField, SelectMultipleField, StringField
 
 from companion.records import values
-from companion.records.games.entries import RoundJson, entry_json, round_in
+from companion.records.games.entries import RoundJson, entry_json
 from companion.records.games.merging import Decision, Undecided, Waiting
 from companion.web.forms.base import Form
 from companion.web.http.phone import on_phone
@@ -23,23 +22,23 @@ class WaitingJson(RoundJson):
     id: values.RoundId
     since: values.Count
     at: values.Moment
-    removed: NotRequired[values.Flag]
+    removed: values.Flag = False
 
 
-class Outbox(TypedDict):
+class Outbox(values.Body):
     device: values.Mark
-    now: NotRequired[values.Moment]  # on the clock that each `at` was read from, if that is not the server's
+    now: values.Moment = Field(default_factory=time.time)  # on the clock that each `at` was read from
     waiting: Annotated[list[WaitingJson], Field(max_length=MOST_WAITING)]
 
 
 def waiting_in(outbox: Outbox) -> list[Waiting]:
-    now, waiting = time.time(), []
-    for each in outbox["waiting"]:
-        at = max(0, now - max(0, outbox.get("now", now) - each["at"]))
-        removed = each.get("removed", False)
-        waiting.append(
-            Waiting(each["key"], each["id"], round_in(each), removed, each["since"], at, on_phone(at).date())
-        )
+    """The rounds, with their times on the server's clock."""
+    now = time.time()
+    waiting = []
+    for each in outbox.waiting:
+        age = max(0, outbox.now - each.at)
+        at = max(0, now - age)
+        waiting.append(Waiting(each.key, each.id, each.entry, each.removed, each.since, at, on_phone(at).date()))
     return waiting
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from wtforms import DateField, FieldList, HiddenField, StringField
 
 from companion.records import values
-from companion.records.games.entries import RoundJson, rack_json, round_in
+from companion.records.games.entries import RoundJson, rack_json
 from companion.records.games.merging import Waiting
 from companion.rules.editions.edition import MOST_SEATS
 from companion.rules.language import _
@@ -45,9 +45,7 @@ class RoundForm(Form):
             racks[winner] = ""
         elif winner != "blocked":
             raise Refused(nobody_went_out())
-        return round_in(
-            values.decode(RoundJson, {"ending": "blocked" if winner == "blocked" else "out", "racks": racks})
-        )
+        return values.decode(RoundJson, {"ending": "blocked" if winner == "blocked" else "out", "racks": racks}).entry
 
     def _rack(self, seat: int) -> object:
         state, typed = self.states[seat].data, (self.racks[seat].data or "").strip()

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from companion.records.games import seats
 from companion.records.games.record import GameKey, GameRecord
-from companion.records.games.starting import rematch_of, start_rematch
+from companion.records.games.starting import Rematch, rematch_of, start_rematch
 from companion.records.games.store import get_game
 from companion.records.scorebooks.players import recent_names
 from companion.records.scorebooks.saved_rules import list_saved_rules
@@ -55,13 +55,13 @@ def names(link: str) -> ResponseReturnValue:
 def rematch(link: str) -> ResponseReturnValue:
     key = scorer(link)
     count("games")
-    return to_board(start_rematch(key, {}, today()).score_link)
+    return to_board(start_rematch(key, Rematch(), today()).score_link)
 
 
 @blueprint.route("/rematch/new", methods=["GET", "POST"])
 def changed_rematch(link: str) -> ResponseReturnValue:
     game = get_game(key := scorer(link))
-    usual = rematch_of(game, {}, today())
+    usual = rematch_of(game, Rematch(), today())
     shown = next_game_fields(game.setup) | {"players": usual.names, "starter": usual.setup.starter}
     form = NewGameForm.sent_or(shown, list_saved_rules(key.scorebook_id) if owns(key) else ())
     earlier = [*game.names, *_others(key, game)]

@@ -78,7 +78,8 @@ def redate_round(link: str, place: int) -> ResponseReturnValue:
 def merge(link: str) -> ResponseReturnValue:
     key, form = scorer(link), MergeForm()
     outbox = form.sent()
-    key, waiting = key._replace(device=outbox["device"]), waiting_in(outbox)
+    key = key._replace(device=outbox.device)
+    waiting = waiting_in(outbox)
     try:
         take_waiting(key, waiting, None if form.earlier.data else form.decision)
     except Undecided as question:

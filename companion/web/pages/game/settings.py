@@ -1,6 +1,6 @@
 """Changing a game: its rules, length and details, ending it, and keeping it."""
 
-from typing import Any, cast
+from typing import Any
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -30,7 +30,7 @@ def settings(link: str) -> ResponseReturnValue:
         edits = {
             name: form[name].data for name in ("date", "title", "note") if form[name].data != getattr(opened, name)
         }
-        change_settings(key, cast(Settings, edits))
+        change_settings(key, Settings(**edits))
         return to_board()
     return render_template("game/settings.html", game=game, owner=owns(key), form=form), form.status
 
@@ -56,7 +56,7 @@ def change_rules(link: str) -> ResponseReturnValue:
 
 @blueprint.post("/end")
 def end(link: str) -> ResponseReturnValue:
-    change_settings(scorer(link), {"ended": True})
+    change_settings(scorer(link), Settings(ended=True))
     return to_board()
 
 
@@ -95,7 +95,7 @@ def _edits(form: ChangeSetupForm, game: GameRecord) -> Settings:
         edits[name] = [
             sent[name][at] if at in seats and sent[name][at] != was[name][at] else now[at] for at in range(len(now))
         ]
-    return cast(Settings, edits)
+    return Settings(**edits)
 
 
 def _edited_rules(setup: Setup, was: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from companion.rules.tiles import COLOURS, NUMBERS, Tile
 
 
 class Box(NamedTuple):
+    """The tiles that a game is played with."""
+
     copies: int  # of each numbered tile
     jokers: int
 
@@ -18,8 +20,8 @@ class Box(NamedTuple):
         return len(COLOURS) * len(NUMBERS) * self.copies + self.jokers
 
     def values(self, joker: int) -> list[int]:
-        """What each tile costs on a rack, dearest first."""
-        numbered = [number for number in NUMBERS for _copy in range(len(COLOURS) * self.copies)]
+        """Returns what each tile costs on a rack, the highest first."""
+        numbered = list(NUMBERS) * len(COLOURS) * self.copies
         return sorted(numbered + [joker] * self.jokers, reverse=True)
 
 
@@ -29,17 +31,16 @@ BOXES = {box.tiles: box for box in (SMALL_BOX, LARGE_BOX)}
 
 
 def box_problems(tiles: Iterable[Tile], box: Box) -> list[Problem]:
-    """Names each tile that is used more often than the box holds it."""
+    """Returns a problem for each tile that is used more often than the box holds it."""
     counts = Counter(tiles)
     problems = []
     for tile, count in counts.items():
         most = box.jokers if tile.is_joker else box.copies
-        uncoloured = tile.number and not tile.colour
-        if uncoloured:
-            count += sum(counts.get(Tile(colour, tile.number), 0) for colour in COLOURS)
+        if tile.lacks_colour:  # it could be any colour, so all the tiles of its number count together
+            count += sum(counts[Tile(colour, tile.number)] for colour in COLOURS)
             most *= len(COLOURS)
         if count > most:
-            name = _("the number {number}", number=tile.number) if uncoloured else tile.name
+            name = _("the number {number}", number=tile.number) if tile.lacks_colour else tile.name
             text = _(
                 "Too many copies: that makes {count} × {tile}, and the box holds {most}.",
                 count=count,

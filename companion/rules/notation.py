@@ -1,4 +1,8 @@
-"""Tiles as people type them: r7, 7r, red 7, red 9 10 11, 9–10–11 red, j."""
+"""Reads and writes tiles as people type them: r7, 7r, red 7, red 9 10 11, 9–10–11 red, j.
+
+A text is split into sets, a set into words, and a word into *pieces*. A piece is a whole tile, a number that has no
+colour yet, or a colour by itself. Each such colour is then given to the numbers beside it.
+"""
 
 import re
 import unicodedata
@@ -9,7 +13,7 @@ from typing import NamedTuple
 
 from companion.rules.language import _, quoted
 from companion.rules.problems import Problem, Refused
-from companion.rules.tiles import COLOURS, JOKER, NUMBERS, Tile, Tiles
+from companion.rules.tiles import COLOURS, JOKER, NUMBERS, Tile, Tiles, all_tiles
 
 MOST_CHARACTERS = 4000
 MOST_TILES = 200
@@ -18,7 +22,7 @@ MOST_TILES = 200
 _WORDS = _("red = r, blue = b, black = k, orange = o, yellow = o, y = o, joker = j")
 _SEPARATORS = re.compile(r"(?:[\s,+\-\u2010-\u2015\u2212\u200b\u200e\u200f\ufeff]|\.(?![0-9]))+")
 _SET_BREAK = re.compile(r"[/\r\n]")
-_PLAIN = {str(tile): tile for tile in [JOKER, *(Tile(c, n) for c in ["", *COLOURS] for n in NUMBERS)]}
+_TILES = {str(tile): tile for tile in [JOKER, *(Tile(c, n) for c in ["", *COLOURS] for n in NUMBERS)]}  # j, 7, r7
 
 
 class _Colour(NamedTuple):
@@ -26,128 +30,142 @@ class _Colour(NamedTuple):
     typed: str
 
 
-# A colour that stands by itself, or a tile, which may still be waiting for its colour.
-Piece = _Colour | Tile
+_Piece = _Colour | Tile
 
 
 def parse_tiles(text: str) -> Tiles:
-    """Reads a rack. Colours may be left out."""
-    return tuple(tile for tiles in _parse(text) for tile in tiles)
+    """Returns the tiles of a rack, where colours may be left out. Raises Refused if the text cannot be read."""
+    return all_tiles(_parse(text))
 
 
 def parse_sets(text: str) -> tuple[Tiles, ...]:
-    """Reads sets, parted by "/" or new lines."""
+    """Returns the sets, which "/" or a new line separates. Raises Refused if a tile is unreadable or has no colour."""
     sets = _parse(text)
-    require_colours(tile for tiles in sets for tile in tiles)
+    require_colours(all_tiles(sets))
     return sets
 
 
 def require_colours(tiles: Iterable[Tile]) -> None:
+    """Raises Refused at the first numbered tile that has no colour."""
     for tile in tiles:
-        if _lacks_colour(tile):
+        if tile.lacks_colour:
             text = _("“{piece}” needs a colour: red, blue, black or orange.", piece=str(tile))
             raise Refused(Problem("needs-colour", text))
 
 
 def format_tiles(tiles: Iterable[Tile]) -> str:
+    """Returns a text like "r7 b7 j"."""
     return " ".join(map(str, tiles))
 
 
 def format_sets(sets: Iterable[Iterable[Tile]]) -> str:
+    """Returns a text like "r7 b7 j / k1 k2 k3"."""
     return " / ".join(map(format_tiles, sets))
 
 
 def _parse(text: str) -> tuple[Tiles, ...]:
+    """Returns the sets that are not empty."""
     if len(text) > MOST_CHARACTERS:
-        raise Refused(
-            Problem("text-too-long", _("A list of tiles has at most {most} characters.", most=MOST_CHARACTERS))
-        )
-    typed = unicodedata.normalize("NFKC", text)
-    sets = tuple(filter(None, map(_parse_set, _SET_BREAK.split(typed))))
-    if sum(map(len, sets)) > MOST_TILES:
-        raise Refused(
-            Problem("too-many-tiles", _("That is more than {most} tiles, which no box holds.", most=MOST_TILES))
-        )
+        reason = _("A list of tiles has at most {most} characters.", most=MOST_CHARACTERS)
+        raise Refused(Problem("text-too-long", reason))
+    parts = _SET_BREAK.split(unicodedata.normalize("NFKC", text))
+    sets = tuple(tiles for tiles in map(_parse_set, parts) if tiles)
+    if len(all_tiles(sets)) > MOST_TILES:
+        reason = _("That is more than {most} tiles, which no box holds.", most=MOST_TILES)
+        raise Refused(Problem("too-many-tiles", reason))
     return sets
 
 
 def _parse_set(text: str) -> Tiles:
-    # In "red 7, 7 blue" the comma tells which way each colour points.
+    # In "red 7, 7 blue" the comma tells which number each colour belongs to. In "red 7, 8, 9" it tells nothing.
     if "," in text:
         with suppress(Refused):
-            tiles = tuple(tile for part in text.split(",") for tile in _parse_set(part))
+            tiles = all_tiles(map(_parse_set, text.split(",")))
             require_colours(tiles)
             return tiles
-    pieces = [piece for word in _SEPARATORS.split(text) if word for piece in _parse_word(word)]
-    return _spread_lone_colour(_pair_up(pieces))
+    pieces = []
+    for word in _SEPARATORS.split(text):
+        if word:
+            pieces += _parse_word(word)
+    return _spread_only_colour(_give_colours(pieces))
 
 
-def _parse_word(word: str) -> Iterable[Piece]:
+def _parse_word(word: str) -> list[_Piece]:
+    """Returns the pieces of one word, which may be several run together, as in "7red" or "r7r8r9"."""
     lower = word.lower()
-    if tile := _PLAIN.get(lower):
-        return [tile]
-    letters, piece = _vocabulary(str(_WORDS))
-    parts = piece.findall(lower)
+    if lower in _TILES:
+        return [_TILES[lower]]
+    letters, pattern = _vocabulary(str(_WORDS))
+    parts = pattern.findall(lower)
     if "".join(parts) != lower:
         raise _unreadable(word)
-    if any(part.isdigit() and part.lstrip("0") not in _PLAIN for part in parts):
-        text = _("“{piece}” is not a tile: the numbers run from 1 to 13.", piece=quoted(word))
-        raise Refused(Problem("no-such-number", text))
-    pieces: list[Piece] = [
-        _Colour(letters[part], part) if letters.get(part) in COLOURS else _PLAIN.get(part.lstrip("0"), JOKER)
-        for part in parts
-    ]
+    pieces: list[_Piece] = []
+    for part in parts:
+        if letters.get(part) in COLOURS:
+            pieces.append(_Colour(letters[part], part))
+        elif part in letters:
+            pieces.append(JOKER)
+        elif part.lstrip("0") in _TILES:
+            pieces.append(_TILES[part.lstrip("0")])
+        else:
+            text = _("“{piece}” is not a tile: the numbers run from 1 to 13.", piece=quoted(word))
+            raise Refused(Problem("no-such-number", text))
     if len(pieces) == 1:
         return pieces
     try:
-        return _pair_up(pieces)
+        return list(_give_colours(pieces))
     except Refused:
         raise _unreadable(word) from None
 
 
 @cache
 def _vocabulary(translated: str) -> tuple[dict[str, str], re.Pattern[str]]:
-    """Each word's letter, and what parts a text into words and numbers. The letters and English hold everywhere."""
+    """Returns the letter that each word stands for, and a pattern that matches any of those words or a number.
+
+    The letters themselves and the English words are understood in every language.
+    """
     pairs = re.findall(r"([^\s,=]+) *= *([rbkoj])", f"{translated}, {_WORDS.message}".lower())
     letters = dict(pairs) | {letter: letter for _word, letter in pairs}
-    return letters, re.compile("|".join([*map(re.escape, sorted(letters, key=len, reverse=True)), "[0-9]+"]))
+    longest_first = sorted(letters, key=len, reverse=True)
+    return letters, re.compile("|".join(map(re.escape, longest_first)) + "|[0-9]+")
 
 
 def _unreadable(word: str) -> Refused:
-    return Refused(
-        Problem("unreadable", _("“{piece}” is not a tile. Write tiles like r7, blue 12 or j.", piece=quoted(word)))
-    )
+    text = _("“{piece}” is not a tile. Write tiles like r7, blue 12 or j.", piece=quoted(word))
+    return Refused(Problem("unreadable", text))
 
 
-def _pair_up(pieces: list[Piece]) -> Tiles:
-    """Gives each lone colour to the numbers after it or, if a number comes first, before it."""
-    loose = [piece for piece in pieces if isinstance(piece, _Colour) or _lacks_colour(piece)]
-    step = -1 if loose and isinstance(loose[0], Tile) else 1
-    tiles, colour, unused = [], "", ""
-    for piece in pieces[::step]:
+def _give_colours(pieces: list[_Piece]) -> Tiles:
+    """Gives each colour to the numbers after it or, if a number comes first, to those before it.
+
+    Raises Refused if a colour gets no number.
+    """
+    loose = [piece for piece in pieces if isinstance(piece, _Colour) or piece.lacks_colour]
+    direction = -1 if loose and isinstance(loose[0], Tile) else 1
+    tiles = []
+    colour = ""
+    unused_word = ""  # the colour as it was typed, until a number takes it
+    for piece in pieces[::direction]:
         if isinstance(piece, _Colour):
-            if unused:
+            if unused_word:
                 break
-            colour, unused = piece
-        elif _lacks_colour(piece):
+            colour, unused_word = piece
+        elif piece.lacks_colour:
             tiles.append(Tile(colour, piece.number))
-            unused = ""
+            unused_word = ""
         else:
             tiles.append(piece)
-            colour = colour if piece.is_joker else ""  # in "red 1 2 b5 6" the 6 could be either
-    if unused:
-        raise Refused(Problem("needs-number", _("“{piece}” has no number to go with it.", piece=unused)))
-    return tuple(tiles[::step])
+            if not piece.is_joker:
+                colour = ""  # in "red 1 2 b5 6" the 6 could be either
+    if unused_word:
+        raise Refused(Problem("needs-number", _("“{piece}” has no number to go with it.", piece=unused_word)))
+    return tuple(tiles[::direction])
 
 
-def _spread_lone_colour(tiles: Tiles) -> Tiles:
-    """Reads "r9 10 11" as a red run."""
-    coloured = [tile for tile in tiles if tile.colour]
+def _spread_only_colour(tiles: Tiles) -> Tiles:
+    """Reads "r9 10 11" as a red run: if one tile alone has a colour and no number repeats, all get that colour."""
+    colours = [tile.colour for tile in tiles if tile.colour]
     numbers = [tile.number for tile in tiles if tile.number]
-    if len(coloured) != 1 or len(set(numbers)) < len(numbers):
+    if len(colours) != 1 or len(set(numbers)) < len(numbers):
         return tiles
-    return tuple(Tile(coloured[0].colour, tile.number) if tile.number else tile for tile in tiles)
-
-
-def _lacks_colour(tile: Tile) -> bool:
-    return not tile.colour and not tile.is_joker
+    return tuple(Tile(colours[0], tile.number) if tile.number else JOKER for tile in tiles)

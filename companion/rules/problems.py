@@ -1,4 +1,8 @@
-"""What is wrong, as a value, and the kinds of refusal."""
+"""What can be wrong with a play or with input.
+
+A `Problem` is one fault, as a value. A check that could read its input returns a `Verdict`, which lists the problems of
+an illegal play. Input that cannot be used at all raises `Refused`, or one of its kinds, which give the HTTP status.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,9 +14,11 @@ from companion.rules.tiles import Tiles
 
 @dataclass(frozen=True)
 class Problem:
-    code: str
+    """One fault, and the sentence that explains it."""
+
+    code: str  # for programs; the same in every language
     text: Text
-    tiles: Tiles = ()
+    tiles: Tiles = ()  # the tiles at fault
     field: str = ""  # the input at fault: "racks.2" is the third rack
 
     @property
@@ -22,11 +28,23 @@ class Problem:
         return sentence[0].upper() + sentence[1:]  # it may start with a tile's name
 
     def within(self, field: str) -> "Problem":
+        """Returns the problem as part of a larger input: "racks.2" within "round" is "round.racks.2"."""
         return replace(self, field=".".join(part for part in (field, self.field) if part))
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """The answer of a check."""
+
+    problems: tuple[Problem, ...]
+
+    @property
+    def legal(self) -> bool:
+        return not self.problems
+
+
 class Refused(ValueError):
-    """The input cannot be read or used. An illegal play is not refused: it gets a verdict."""
+    """The input cannot be read or used."""
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
@@ -37,24 +55,25 @@ class Refused(ValueError):
 
 
 class Conflict(Refused):
-    """The request made sense, but things have moved on."""
+    """The request no longer fits, because something has changed meanwhile."""
 
 
 class Denied(Refused):
-    """Whoever asks may not do this."""
+    """The caller is not allowed to do this."""
 
 
 class NotFound(Refused):
-    """There is no such thing, or no longer."""
+    """What was asked for does not exist."""
 
 
 class TooLarge(Refused):
-    """A file or a body is past its limit."""
+    """A file or a request is larger than its limit."""
 
 
 def refuse(problems: Iterable[Problem]) -> None:
-    """Raises if there is any problem."""
-    if found := tuple(problems):
+    """Raises Refused if there are any problems."""
+    found = tuple(problems)
+    if found:
         raise Refused(*found)
 
 
@@ -63,6 +82,7 @@ class Problems(list[Problem]):
 
     @contextmanager
     def at(self, field: str = "") -> Iterator[None]:
+        """Catches a refusal and keeps its problems. Those that name no field get this one."""
         try:
             yield
         except Refused as refused:

@@ -1,4 +1,4 @@
-"""A tile, and the words for it."""
+"""A tile, its colours and numbers, and its name in words."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ NUMBERS = range(1, 14)
 
 
 class Tile(NamedTuple):
-    """A numbered tile or the joker. The colour is "" on a rack that was only counted."""
+    """A numbered tile or the joker. The colour is "" for the joker, and for a tile that was typed without one."""
 
     colour: str
     number: int
@@ -20,10 +20,17 @@ class Tile(NamedTuple):
         return self.number == 0
 
     @property
+    def lacks_colour(self) -> bool:
+        return not self.colour and not self.is_joker
+
+    @property
     def name(self) -> Text | int:
+        """The tile as players say it: "red 7", "joker", or the number alone if it has no colour."""
         if self.is_joker:
             return _("joker")
-        return tile_name(COLOURS[self.colour], self.number) if self.colour else self.number
+        if not self.colour:
+            return self.number
+        return tile_name(COLOURS[self.colour], self.number)
 
     def __str__(self) -> str:
         return f"{self.colour}{self.number}" if self.number else "j"
@@ -36,9 +43,14 @@ JOKER = Tile("", 0)
 Tiles = tuple[Tile, ...]
 
 
+def all_tiles(sets: Iterable[Iterable[Tile]]) -> Tiles:
+    return tuple(tile for tiles in sets for tile in tiles)
+
+
 def tile_name(colour: object, number: object) -> Text:
     return _("{colour} {number}", colour=colour, number=number)
 
 
 def named(tiles: Iterable[Tile]) -> Listed:
+    """Returns the tiles as a list in words: "red 7, blue 7 and joker"."""
     return all_of(tile.name for tile in tiles)

@@ -20,7 +20,7 @@ from companion.rules.sets import lay_out, set_problems
 from companion.rules.tiles import Tiles
 from companion.web.http.limits import queued
 
-Verdict = TypeVar("Verdict")
+Answer = TypeVar("Answer")
 
 SECONDS_FOR_A_SEARCH = 30
 _searches = workers.Lane()
@@ -84,6 +84,6 @@ def play(asked: Question, rules: Edition) -> Play | None:
     return _searched(find_play, asked.table, asked.rack, rules, asked.opened)
 
 
-def _searched(search: Callable[..., Verdict], *arguments: object) -> Verdict:
+def _searched(search: Callable[..., Answer], *arguments: object) -> Answer:
     with queued("searches"):
         return _searches.run(SECONDS_FOR_A_SEARCH, search, *arguments)

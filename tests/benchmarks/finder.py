@@ -15,8 +15,8 @@ from rummikub_solver import RuleSet, SolverMode
 
 from companion.rules import EDITIONS, Refused, find_opening, find_play, format_sets, format_tiles, parse_sets
 from companion.rules.box import LARGE_BOX
-from companion.rules.sets import all_tiles, table_of
-from companion.rules.tiles import COLOURS
+from companion.rules.sets import table_of
+from companion.rules.tiles import COLOURS, all_tiles
 from tests.benchmarks import positions
 from tests.benchmarks.timing import Caller, milliseconds, serving
 

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import cache
 from itertools import combinations
 
-from companion.rules.sets import all_tiles, lay_out
-from companion.rules.tiles import JOKER
+from companion.rules.sets import lay_out
+from companion.rules.tiles import JOKER, all_tiles
 
 
 def arrangements(tiles, edition):

@@ -18,7 +18,8 @@ from companion.rules import (
     tidy_play,
 )
 from companion.rules.finder import cover, plays, sweep
-from companion.rules.sets import all_tiles, lay_out, table_of
+from companion.rules.sets import lay_out, table_of
+from companion.rules.tiles import all_tiles
 from tests.benchmarks import positions
 from tests.rules import exhaustive
 

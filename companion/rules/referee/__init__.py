@@ -1,1 +1,1 @@
-"""Verdicts on what was laid or counted at the table."""
+"""The checks of an opening, a rack's count, a turn and a table. Each returns a verdict."""

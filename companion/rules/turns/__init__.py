@@ -1,1 +1,1 @@
-"""The kinds of turn. Each module judges its own, and states its rules."""
+"""The kinds of turn, Rummikub's and RUNO's. Each judges a turn, and states its own rules in words."""

@@ -1,4 +1,4 @@
-"""What every kind of turn must say for itself."""
+"""What the referee and the rules pages need from a kind of turn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,35 +13,38 @@ from companion.rules.tiles import Tiles
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """A turn as it was played."""
+class PlayedTurn:
+    """A turn that is to be judged: the table before, the tiles from the rack, and the table after."""
 
     before: Sequence[TileSet]
     played: Tiles
     after: Sequence[TileSet]
     edition: Edition
-    opened: bool
-    unlocked: bool
+    opened: bool  # in an earlier turn
+    unlocked: bool  # RUNO: a whole round has passed with nothing laid
 
 
 class Move(NamedTuple):
+    """A move that the rules have a name for, such as RUNO's split."""
+
     key: str
     name: Text
-    topics: tuple[str, ...]  # of the statements behind it
+    topics: tuple[str, ...]  # of the statements that allow it
 
 
 class TurnKind(Protocol):
-    checks: tuple[str, ...]  # those that make sense with this turn, the usual one first
-    examples: tuple[tuple[str, str, str], ...]  # before, played and after
+    checks: tuple[str, ...]  # the checks that make sense with this turn, the usual one first
+    examples: tuple[tuple[str, str, str], ...]  # for the rules pages: before, played and after
     frequent_error: Text
 
     def set_problems(self, table: Sequence[TileSet], edition: Edition, field: str) -> list[Problem]:
-        """The faults of a table between two turns."""
+        """Returns the faults of a table between two turns."""
 
-    def judge(self, attempt: Attempt, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
-        """What else is wrong, given the faults found so far, and the move if it has a name."""
+    def judge(self, turn: PlayedTurn, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
+        """Returns what is wrong besides the problems already found, and the move if it has a name."""
 
     def topics(self, opened: bool) -> tuple[str, ...]:
-        """The statements that a verdict rests on."""
+        """Returns the topics of the statements that a verdict on a turn rests on."""
 
-    def statements(self, edition: Edition) -> dict[str, Statement]: ...
+    def statements(self, edition: Edition) -> dict[str, Statement]:
+        """Returns the rules of a turn in words, by topic."""

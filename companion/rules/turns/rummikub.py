@@ -8,8 +8,9 @@ from companion.rules.editions.statement import Statement, says
 from companion.rules.finder.plays import can_open, find_opening
 from companion.rules.language import Text, _, ngettext
 from companion.rules.problems import Problem
-from companion.rules.sets import TileSet, all_tiles, lay_out, points_short, set_problems, table_of
-from companion.rules.turns.kind import Attempt, Move, TurnKind
+from companion.rules.sets import TileSet, lay_out, points_short, set_problems, table_of
+from companion.rules.tiles import all_tiles
+from companion.rules.turns.kind import Move, PlayedTurn, TurnKind
 
 
 class Rummikub(TurnKind):
@@ -20,14 +21,16 @@ class Rummikub(TurnKind):
     def set_problems(self, table: Sequence[TileSet], edition: Edition, field: str) -> list[Problem]:
         return set_problems(table, edition, field)
 
-    def judge(self, attempt: Attempt, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
+    def judge(self, turn: PlayedTurn, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
         impossible = any(problem.code == "too-many-copies" for problem in found)
-        if attempt.opened or not attempt.played or impossible:
+        if turn.opened or not turn.played or impossible:
             return [], None
-        return list(_opening_problems(attempt)), None
+        return list(_opening_problems(turn)), None
 
     def topics(self, opened: bool) -> tuple[str, ...]:
-        return ("turn", "joker", "draw") if opened else ("opening", "opening-turn", "turn", "joker", "draw")
+        if opened:
+            return "turn", "joker", "draw"
+        return "opening", "opening-turn", "turn", "joker", "draw"
 
     def statements(self, edition: Edition) -> dict[str, Statement]:
         if edition.opening_points:
@@ -60,6 +63,7 @@ class Rummikub(TurnKind):
 
 
 def _penalty(edition: Edition) -> Text:
+    """Returns the sentence on what an unfinished manipulation costs."""
     if not edition.penalty_draws:
         return _("After an unfinished manipulation, put the table back as it was and take back your tiles.")
     if edition.timer_optional and "turn_seconds" not in edition.house:
@@ -77,24 +81,31 @@ def _penalty(edition: Edition) -> Text:
     )
 
 
-def _opening_problems(attempt: Attempt) -> Iterator[Problem]:
-    edition, played = attempt.edition, attempt.played
-    old, new = table_of(attempt.before), table_of(attempt.after)
-    touched = all_tiles(old - new)
-    if touched and not edition.table_on_opening_turn:
+def _opening_problems(turn: PlayedTurn) -> Iterator[Problem]:
+    """Yields what is wrong with the turn as a player's opening."""
+    edition = turn.edition
+    old = table_of(turn.before)
+    new = table_of(turn.after)
+    touched = all_tiles(old - new)  # the tiles of the old sets that changed
+    if not edition.table_on_opening_turn:
+        if not touched:
+            # The new sets are the opening, so they count as they were laid.
+            points = sum(lay_out(tiles, edition).points for tiles in (new - old).elements())
+            if points < edition.opening_points:
+                yield points_short(points, edition)
+            return
         text = _("These rules keep the table’s sets out of reach until the turn after the opening.")
         yield Problem("table-on-opening-turn", text, touched, "before")
-    if not touched and not edition.table_on_opening_turn:
-        points = sum(lay_out(tiles, edition).points for tiles in (new - old).elements())
-        if points < edition.opening_points:
-            yield points_short(points, edition)
-    elif not can_open(played, edition):
-        if touched:
-            text = _(
-                "The opening borrows from the table. The rack’s tiles alone must make {needed}.",
-                needed=edition.opening_points,
-            )
-            yield Problem("opening-borrows", text, played, "played")
-        best = find_opening(played, with_house_rules(edition, {"opening_points": 0}))
-        if edition.opening_points:
-            yield points_short(best.points if best else 0, edition)
+
+    # The opening may have been rearranged since it was laid, so it is enough that the played tiles hold one.
+    if can_open(turn.played, edition):
+        return
+    if touched:
+        text = _(
+            "The opening borrows from the table. The rack’s tiles alone must make {needed}.",
+            needed=edition.opening_points,
+        )
+        yield Problem("opening-borrows", text, turn.played, "played")
+    if edition.opening_points:
+        best = find_opening(turn.played, with_house_rules(edition, {"opening_points": 0}))
+        yield points_short(best.points if best else 0, edition)

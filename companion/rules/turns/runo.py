@@ -1,4 +1,8 @@
-"""RUNO's turn: one tile, by one of a few named moves."""
+"""RUNO's turn: one tile, by one of a few named moves.
+
+A turn is judged by listing every legal move with the tile that was played, and looking for one that turns the old
+table into the new. Unlike in Rummikub, a *pair* may lie on the table: a split starts a new set with two tiles.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
@@ -7,9 +11,9 @@ from companion.rules.editions.edition import Edition
 from companion.rules.editions.statement import Statement, says
 from companion.rules.language import _
 from companion.rules.problems import Problem
-from companion.rules.sets import TileSet, all_tiles, lay_out, set_problems, table_of
-from companion.rules.tiles import COLOURS, JOKER, NUMBERS, Tile, Tiles, named
-from companion.rules.turns.kind import Attempt, Move, TurnKind
+from companion.rules.sets import TileSet, lay_out, set_problems, table_of
+from companion.rules.tiles import COLOURS, JOKER, NUMBERS, Tile, Tiles, all_tiles, named
+from companion.rules.turns.kind import Move, PlayedTurn, TurnKind
 
 ADD = Move("add", _("Add: one tile joins a set"), ("add",))
 REPLACE_JOKER = Move("joker", _("Joker replacement: the joker is back in a set"), ("add", "joker"))
@@ -23,24 +27,26 @@ class Runo(TurnKind):
     frequent_error = _("Laying several tiles in one turn, other than to unlock.")
 
     def set_problems(self, table: Sequence[TileSet], edition: Edition, field: str) -> list[Problem]:
-        pairs = {f"{field}.{at}": tiles.tiles for at, tiles in enumerate(table) if len(tiles) == 2}
-        problems = [each for each in set_problems(table, edition, field) if each.field not in pairs]
-        for place, pair in pairs.items():
-            if not _pair_stands(pair, edition):
+        pairs = {f"{field}.{index}": tiles.tiles for index, tiles in enumerate(table) if len(tiles) == 2}
+        problems = [problem for problem in set_problems(table, edition, field) if problem.field not in pairs]
+        for pair_field, pair in pairs.items():
+            if not _pair_can_grow(pair, edition):
                 text = _("No third tile could make a set of {tiles}.", tiles=named(pair))
-                problems.append(Problem("pair-cannot-grow", text, pair, place))
+                problems.append(Problem("pair-cannot-grow", text, pair, pair_field))
         return problems
 
-    def judge(self, attempt: Attempt, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
-        tiles_add_up = sorted(all_tiles([*attempt.before, attempt.played])) == sorted(all_tiles(attempt.after))
-        if (move := _name_move(attempt)) or not (attempt.played and tiles_add_up):
+    def judge(self, turn: PlayedTurn, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
+        move = _find_move(turn)
+        tiles_add_up = sorted(all_tiles(turn.before) + turn.played) == sorted(all_tiles(turn.after))
+        if move or not turn.played or not tiles_add_up:  # the referee has already reported the last two
             return [], move
-        if why := _why_no_move(attempt):
-            return [why], None
+        problem = _why_no_move(turn)
+        if problem:
+            return [problem], None
         if found:
             return [], None
         text = _("A RUNO turn adds one tile, replaces a joker or splits one set. This rearranges more.")
-        return [Problem("not-a-runo-move", text, attempt.played)], None
+        return [Problem("not-a-runo-move", text, turn.played)], None
 
     def topics(self, opened: bool) -> tuple[str, ...]:
         return "turn", "add", "split", "pair", "joker", "unlock"
@@ -66,46 +72,56 @@ class Runo(TurnKind):
         }
 
 
-def _pair_stands(pair: Tiles, edition: Edition) -> bool:
+def _pair_can_grow(pair: Tiles, edition: Edition) -> bool:
+    """Returns whether some third tile would make the pair a set."""
     thirds = (Tile(colour, number) for colour in COLOURS for number in NUMBERS)
     return any(lay_out((*pair, third), edition).valid for third in thirds)
 
 
-def _name_move(attempt: Attempt) -> Move | None:
-    """The one move that leads from one table to the other."""
-    old, new, played = table_of(attempt.before), table_of(attempt.after), attempt.played
-    if len(played) != 1:
-        laid = attempt.unlocked and lay_out(played, attempt.edition).valid and new == old + table_of([played])
-        return UNLOCK if laid else None
-    moves = _moves(attempt.before, played[0], attempt.edition)
-    return next((move for move, gone, made in moves if new + table_of(gone) == old + table_of(made)), None)
+def _find_move(turn: PlayedTurn) -> Move | None:
+    """Returns the legal move that leads from the old table to the new one, or None."""
+    old = table_of(turn.before)
+    new = table_of(turn.after)
+    if len(turn.played) == 1:
+        for move, gone, made in _legal_moves(turn.before, turn.played[0], turn.edition):
+            if new + table_of(gone) == old + table_of(made):
+                return move
+    elif turn.unlocked and lay_out(turn.played, turn.edition).valid and new == old + table_of([turn.played]):
+        return UNLOCK
+    return None
 
 
-def _why_no_move(attempt: Attempt) -> Problem | None:
-    if len(attempt.played) > 1 and attempt.unlocked:
-        text = _("The Unlock Rule allows one new set, all from the rack, and nothing else.")
-        return Problem("unlock-one-set", text, attempt.played)
-    if len(attempt.played) > 1:
+def _why_no_move(turn: PlayedTurn) -> Problem | None:
+    """Returns the rule that an illegal turn breaks, if it is one of the usual mistakes."""
+    if len(turn.played) > 1:
+        if turn.unlocked:
+            text = _("The Unlock Rule allows one new set, all from the rack, and nothing else.")
+            return Problem("unlock-one-set", text, turn.played)
         text = _("A RUNO turn lays one tile. A whole set can be laid only under the Unlock Rule.")
-        return Problem("one-tile-only", text, attempt.played)
-    changed = list(table_of(attempt.before) - table_of(attempt.after))
-    if len(attempt.after) > len(attempt.before) and len(changed) == 1 and len(changed[0]) < 4:
+        return Problem("one-tile-only", text, turn.played)
+    changed = list(table_of(turn.before) - table_of(turn.after))
+    if len(turn.after) > len(turn.before) and len(changed) == 1 and len(changed[0]) < 4:
         return Problem("split-too-small", _("Only a set of 4 or more tiles can be split."), changed[0])
     return None
 
 
-def _moves(table: Sequence[TileSet], tile: Tile, edition: Edition) -> Iterator[tuple[Move, list[TileSet], list[Tiles]]]:
-    """Every legal move with this tile: its name, the sets that go, and the sets that come."""
+def _legal_moves(
+    table: Sequence[TileSet], tile: Tile, edition: Edition
+) -> Iterator[tuple[Move, list[TileSet], list[Tiles]]]:
+    """Yields every legal move with this tile: its name, the sets that go, and the sets that take their place."""
 
     def valid(*tiles: Tile) -> bool:
         return lay_out(tiles, edition).valid
 
     for old in table:
         if valid(*old, tile):
-            yield REPLACE_JOKER if _fills_a_gap(tile, old) else ADD, [old], [(*old, tile)]
+            move = REPLACE_JOKER if _replaces_inner_joker(tile, old) else ADD
+            yield move, [old], [(*old, tile)]
         for taken in set(old):
-            if valid(*(rest := _without(old, taken))) and _pair_stands((taken, tile), edition):
+            rest = _without(old, taken)
+            if valid(*rest) and _pair_can_grow((taken, tile), edition):
                 yield SPLIT, [old], [rest, (taken, tile)]
+    # The tile takes a joker's place, and the joker joins another set.
     for old, other in permutations(table, 2):
         if JOKER in old.tiles and tile != JOKER:
             replaced = (*_without(old, JOKER), tile)
@@ -113,13 +129,17 @@ def _moves(table: Sequence[TileSet], tile: Tile, edition: Edition) -> Iterator[t
                 yield REPLACE_JOKER, [old, other], [replaced, (*other, JOKER)]
 
 
-def _fills_a_gap(tile: Tile, run: TileSet) -> bool:
-    """A joker at the end of a run may stand at either end, so only one inside it is ever replaced."""
-    numbered = [place for place, each in enumerate(run) if not each.is_joker]
-    inside = run.faces[numbered[0] : numbered[-1]] if numbered else ()
+def _replaces_inner_joker(tile: Tile, run: TileSet) -> bool:
+    """Returns whether a joker inside the run stands for this tile. One at an end could stand at the other end too."""
+    numbered = [index for index, each in enumerate(run) if not each.is_joker]
+    if not numbered:
+        return False
+    inside = run.faces[numbered[0] : numbered[-1]]
     return tile in inside and tile not in run.tiles
 
 
 def _without(tiles: TileSet, tile: Tile) -> Tiles:
-    index = tiles.tiles.index(tile)
-    return tiles.tiles[:index] + tiles.tiles[index + 1 :]
+    """Returns the set's tiles less one copy of `tile`."""
+    rest = list(tiles)
+    rest.remove(tile)
+    return tuple(rest)

@@ -13,12 +13,10 @@ from flask import Flask, url_for
 
 from companion.records.scorebooks import hosting
 from companion.records.scorebooks.books import erase_scorebook
-from companion.records.startup import looked_after
-from companion.records.storage.backups import back_up, restore
-from companion.records.storage.engine import StorageError
+from companion.records.storage.automatic_backups import LONGEST_KEPT
+from companion.records.storage.backups import back_up, newest_good_backup, restore
+from companion.records.storage.engine import Damaged, StorageError
 from companion.records.storage.location import locate
-from companion.records.storage.rotation import DAYS_KEPT, newest_good_backup
-from companion.records.storage.soundness import Damaged
 from companion.terminal import echo_qr_code, has_desktop, has_person, own_command
 from companion.web.app import create_app
 from companion.web.http.addresses import EVERY_ADDRESS, ServerError, phone_urls
@@ -40,7 +38,7 @@ class Command(click.Command):
         try:
             return super().invoke(ctx)
         except Damaged as error:
-            raise click.ClickException(f"{error} {_way_back(ctx.params['data'])}") from None
+            raise click.ClickException(f"{error} {_restore_advice(ctx.params['data'])}") from None
         except (StorageError, ServerError) as error:
             raise click.ClickException(str(error)) from None
 
@@ -71,7 +69,8 @@ def serve(host: str, port: int, data: Path | None, no_browser: bool) -> None:
     server = Server(app, listener)
     first, *others = _addresses(app, host, port)
     app.config.update(PHONE_URL=first, OTHER_URLS=others)
-    with looked_after(app):
+    app.extensions["backups"].start()
+    try:
         click.echo(f"Tile Companion is running. On a phone, scan the code or open {first}")
         echo_qr_code(first)
         if others:
@@ -90,6 +89,8 @@ def serve(host: str, port: int, data: Path | None, no_browser: bool) -> None:
             click.echo(f"For your host page, run: {own_command('host', *_as_options(host, port, data))}")
         click.echo("Press Ctrl+C to stop.")
         server.run()
+    finally:
+        app.extensions["backups"].stop()
 
 
 @main.command("host")
@@ -142,7 +143,7 @@ def remove(numbers: tuple[int, ...], unplayed: bool, yes: bool, data: Path | Non
             click.confirm("Erase these for good?", abort=True)
         for household in found:
             erase_scorebook(household.id)
-    click.echo(f"Erased {len(found)}. The automatic backups keep a copy for up to {DAYS_KEPT} days.")
+    click.echo(f"Erased {len(found)}. The automatic backups keep a copy for up to {LONGEST_KEPT} days of use.")
 
 
 @main.command()
@@ -159,7 +160,8 @@ def backup(file: Path, data: Path | None) -> None:
 @data_option
 def restore_backup(file: Path, data: Path | None) -> None:
     """Replace all data with the backup in FILE, keeping a copy of what was there."""
-    kept = restore(location := locate(data), file)
+    location = locate(data)
+    kept = restore(location, file)
     click.echo(f"Restored {file} into {location}. If the server is running, restart it.")
     if kept:
         click.echo(f"The data that was there before is kept in {kept}")
@@ -195,9 +197,11 @@ def _describe(household: hosting.Household) -> str:
     return f"Scorebook {household.id}, last used {day}, {games}: {', '.join(household.names)}"
 
 
-def _way_back(data: Path | None) -> str:
+def _restore_advice(data: Path | None) -> str:
+    """The sentence that tells the host which command mends a damaged database."""
     location = locate(data)
-    if not (good := newest_good_backup(location)):
+    good = newest_good_backup(location)
+    if good is None:
         return f"Restore a backup of your own with: {own_command('restore', 'FILE', '--data', location.folder)}"
     command = own_command("restore", good.file, "--data", location.folder)
     return f"To go back to the newest good backup, of {good.taken.astimezone():%Y-%m-%d %H:%M}, run: {command}"

@@ -113,7 +113,7 @@ def rounds_in(file):
 def test_a_clean_stop_leaves_one_whole_file_and_a_backup_that_mends_later_damage(server, tmp_path, how):
     assert play_and_stop(server, signal.Signals[how]) == 0
     file = server.data / "companion.sqlite3"
-    assert sorted(server.data.iterdir()) == [server.data / "backups", file]
+    assert sorted(server.data.iterdir()) == [server.data / "backups", file, server.data / "temporary"]
     assert rounds_in(shutil.copy(file, tmp_path)) == 4
 
     file.write_bytes(b"")

@@ -2,8 +2,9 @@
 
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from flask import Flask
@@ -11,37 +12,58 @@ from sqlalchemy import insert, select
 
 from companion.records.games.store import rescore_if_needed
 from companion.records.models import Setting
-from companion.records.storage.backups import keep_a_copy
-from companion.records.storage.engine import ENGINE_OPTIONS, begin_writing, db, prepare
+from companion.records.storage.engine import ENGINE_OPTIONS, StorageError, begin_writing, db, prepare, require_sound
 from companion.records.storage.location import Location
-from companion.records.storage.rotation import automatic_backups
 from companion.records.storage.schema import MIGRATIONS, connect, format_of, formats, migrate
-from companion.records.storage.soundness import Damaged, require_sound
-from companion.records.storage.upkeep import Upkeep
 
 
-def open_database(app: Flask, location: Location) -> None:
-    if location.file:
-        _require_whole(location, location.file)
-    location.make_folder()
+def open_database(app: Flask, location: Location, before_migrating: Callable[[], object]) -> None:
+    """Calls `before_migrating` if an earlier release wrote the data. Raises `StorageError` if it cannot be opened."""
+    try:
+        with location.lock("start"):  # processes that start together take turns, however long a migration takes
+            if location.file:
+                _check_or_create(location.file)
+            app.secret_key = _bring_up_to_date(location, before_migrating)
+            _connect_app(app, location)
+    except (OSError, sqlite3.Error) as error:
+        raise StorageError(f"Cannot use {location}: {getattr(error, 'strerror', error)}.") from None
+
+
+def _check_or_create(file: Path) -> None:
+    if file.exists():
+        require_sound(file, file)
+        return
+    # The file appears with SQLite's header in it, so that a file of no bytes always means damage.
+    new = Path(f"{file}-new")
+    new.touch(mode=0o600)
+    with closing(sqlite3.connect(new)) as connection:
+        connection.execute("VACUUM")
+    new.replace(file)
+
+
+def _bring_up_to_date(location: Location, before_migrating: Callable[[], object]) -> str:
+    """Creates or migrates the tables, and returns the secret key."""
     with connect(location.url, location) as connection:
-        begin_writing(connection)  # server processes that start together take turns
+        begin_writing(connection)  # servers on other machines may share a PostgreSQL database
         current = format_of(connection, location)
         if current != formats()[0]:
             if current:
-                keep_a_copy(location, "before-migration")
+                before_migrating()
             migrate(connection)
-        app.secret_key = connection.scalar(select(Setting.value).where(Setting.name == "secret_key"))
-        if not app.secret_key:
-            app.secret_key = secrets.token_hex(32)
-            connection.execute(insert(Setting), {"name": "secret_key", "value": app.secret_key})
+        secret_key = connection.scalar(select(Setting.value).where(Setting.name == "secret_key"))
+        if not secret_key:
+            secret_key = secrets.token_hex(32)
+            connection.execute(insert(Setting), {"name": "secret_key", "value": secret_key})
         connection.commit()
         if location.file:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+    return secret_key
 
+
+def _connect_app(app: Flask, location: Location) -> None:
     app.config["SQLALCHEMY_DATABASE_URI"] = location.url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = ENGINE_OPTIONS | _engine_options(location)
-    app.extensions["upkeep"] = Upkeep(location)
+    app.config["DATABASE_DAMAGED"] = False  # until a request or a backup finds otherwise
     db.init_app(app)
     if os.environ.get("FLASK_RUN_FROM_CLI"):  # for `flask db migrate`
         from flask_migrate import Migrate
@@ -50,25 +72,6 @@ def open_database(app: Flask, location: Location) -> None:
     with app.app_context():
         prepare(db.engine)
         rescore_if_needed()
-
-
-@contextmanager
-def looked_after(app: Flask) -> Iterator[None]:
-    """Backs the data up while a server runs, and leaves it as one whole file."""
-    app.extensions["upkeep"].start()
-    try:
-        yield
-    finally:
-        with app.app_context():
-            db.engine.dispose()
-        app.extensions["upkeep"].stop()
-
-
-def _require_whole(location: Location, file: Path) -> None:
-    if os.path.isfile(file):  # noqa: PTH113 - unlike Path's, it leaves a closed folder for make_folder to name
-        require_sound(file, location)
-    elif os.path.isdir(location.backups) and automatic_backups(location):  # noqa: PTH112
-        raise Damaged(f"{location} is missing; to start afresh, move {location.backups} away.")
 
 
 def _engine_options(location: Location) -> dict[str, object]:

@@ -13,6 +13,8 @@ from flask_compress import Compress
 from werkzeug.utils import find_modules
 
 from companion.records.startup import open_database
+from companion.records.storage.automatic_backups import LONGEST_KEPT, AutomaticBackups
+from companion.records.storage.backups import keep_a_copy, refuse_lost_database
 from companion.records.storage.location import locate
 from companion.web import access, api
 from companion.web.display import wording
@@ -43,8 +45,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
         COMPRESS_ALGORITHM=["br", "gzip"],
     )
     app.config.update(config or {})
-    app.config["LOCATION"] = locate(app.config.get("DATA"), app.config.get("DATABASE_URL"))
-    open_database(app, app.config["LOCATION"])
+    _open_data(app)
 
     Compress(app)
     for part in (languages, access, limits, errors, wording):
@@ -56,6 +57,16 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
             import_module(name)
         app.register_blueprint(area.blueprint)
     return app
+
+
+def _open_data(app: Flask) -> None:
+    location = locate(app.config.get("DATA"), app.config.get("DATABASE_URL"))
+    app.config["LOCATION"] = location
+    location.make_folder()
+    refuse_lost_database(location)
+    open_database(app, location, before_migrating=lambda: keep_a_copy(location, "before-migration"))
+    app.extensions["backups"] = AutomaticBackups(app)
+    app.config["BACKUP_DAYS"] = LONGEST_KEPT
 
 
 def _switch(name: str) -> bool:

@@ -18,7 +18,7 @@ def test_before_a_host_link_is_made_none_opens(guest):
 @pytest.mark.both_databases
 def test_the_host_sees_every_scorebook_and_erases_one(app, host, guest):
     app.config.update(PHONE_URL="http://laptop.test:8000", OTHER_URLS=["http://other.test:8000"])
-    app.extensions["upkeep"].tend(0)
+    app.extensions["backups"].back_up()
     kept, erased = host.starts(playing=BOOKLET), guest.starts(players=["<i>Eli", "Fay"])
     admin, page = Person(app), host_page(app)
     for said in ("laptop.test", "other.test", "firewall", "Last backup", "Ana, Ben, Cy", "<i>Eli and Fay", "30 days"):

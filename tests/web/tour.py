@@ -39,7 +39,7 @@ def tour(host, names, title):
     )
     host.submit("/house-rules", name=title[:50], edition="xp", wrap="true")
     host.submit(f"{host.starts(players=names[:2]).page}/delete")
-    host.app.extensions["upkeep"].tend(0)
+    host.app.extensions["backups"].back_up()
     with host.app.app_context():
         host_page = f"/host/{host_link()}?new=1"
 

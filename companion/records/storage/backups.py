@@ -1,25 +1,102 @@
 """Backing up and restoring. A backup is one SQLite file, whichever database it came from."""
 
+import re
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from sqlalchemy import Connection, MetaData, delete, func, insert, select
 
-from companion.records.storage.engine import StorageError, begin_reading, begin_writing
+from companion.records.storage.engine import (
+    Damaged,
+    StorageError,
+    begin_reading,
+    begin_writing,
+    means_damage,
+    require_sound,
+)
 from companion.records.storage.location import Location, sqlite_url
 from companion.records.storage.schema import connect, format_of, migrate
-from companion.records.storage.soundness import Damaged, means_damage, require_sound
 
-STAMP = "%Y%m%d-%H%M%S-%f"  # in UTC, so that names sort by age
+STAMP = "%Y%m%d-%H%M%S-%f"  # in UTC
 DRAFT = "unfinished-backup-"
+KINDS = ("automatic", "before-migration", "before-restore", "damaged")
+_NAME = re.compile(r"(?P<kind>[a-z-]+)-(?:(?P<number>\d+)-)?(?P<stamp>\d{8}-\d{6}-\d{6})\.sqlite3")
+
+
+class Backup(NamedTuple):
+    """A copy in the backups folder. Copies sort by their number, because a clock can run backwards."""
+
+    number: int  # 0 for the copies of release 0.2.0, which then sort by their time
+    taken: datetime
+    kind: str
+    file: Path
+
+    @property
+    def day(self) -> date:
+        return self.taken.astimezone().date()
+
+    @property
+    def week(self) -> tuple[int, int]:
+        return self.day.isocalendar()[:2]
+
+
+def list_backups(location: Location, *kinds: str) -> list[Backup]:
+    """The copies of these kinds, newest first. A file that someone has renamed is left out."""
+    found = []
+    for file in location.backups.glob("*.sqlite3"):
+        name = _NAME.fullmatch(file.name)
+        if name and name["kind"] in kinds:
+            with suppress(ValueError):
+                taken = datetime.strptime(name["stamp"], STAMP).replace(tzinfo=UTC)
+                found.append(Backup(int(name["number"] or 0), taken, name["kind"], file))
+    return sorted(found, reverse=True)
+
+
+def newest_good_backup(location: Location) -> Backup | None:
+    for backup in list_backups(location, "automatic", "before-migration"):
+        with suppress(StorageError):
+            require_sound(backup.file, backup.file)
+            return backup
+    return None
+
+
+def refuse_lost_database(location: Location) -> None:
+    """Raises `Damaged` if the backups show that there was a database, and its file is now missing or blank."""
+    if location.file is None or not list_backups(location, *KINDS):
+        return
+    if location.file.exists():
+        if location.file.stat().st_size > 65_536:  # a blank database is one page, and no page is larger
+            return
+        require_sound(location.file, location)
+        with connect(location.url, location) as connection:
+            if format_of(connection, location):
+                return
+    raise Damaged(f"{location} is missing or blank; to start afresh, move {location.backups} away.")
+
+
+@contextmanager
+def next_backup(location: Location, kind: str) -> Iterator[Backup]:
+    """Names the next copy in the backups folder, and keeps other processes out while the block makes it."""
+    try:
+        location.backups.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with location.lock("backups"):
+            for draft in location.backups.glob(f"{DRAFT}*"):  # left by a process that was killed
+                shutil.rmtree(draft)
+            number = 1 + max((backup.number for backup in list_backups(location, *KINDS)), default=0)
+            now = datetime.now(UTC)
+            yield Backup(number, now, kind, location.backups / f"{kind}-{number:06}-{now:{STAMP}}.sqlite3")
+    except OSError as error:
+        raise StorageError(f"Cannot write to {location.backups}: {error.strerror}.") from None
 
 
 def back_up(location: Location, target: Path) -> None:
-    """Safe while the server runs. The file appears only once it is whole and checked."""
+    """Copies the data to `target`, which appears only once it is whole and checked. The server may be running."""
     if target.exists():
         raise StorageError(f"{target} already exists; choose a new name for the backup.")
     with checked_copy(location, target) as draft:
@@ -28,7 +105,7 @@ def back_up(location: Location, target: Path) -> None:
 
 @contextmanager
 def checked_copy(location: Location, target: Path) -> Iterator[Path]:
-    """A copy that would restore, on the same disk as `target`. It is dropped unless the block moves it."""
+    """Yields a checked copy of the data, on the same disk as `target`. It is deleted unless the block moves it."""
     location.require_data()
     try:
         with TemporaryDirectory(prefix=DRAFT, dir=target.parent) as folder:
@@ -51,47 +128,46 @@ def checked_copy(location: Location, target: Path) -> Iterator[Path]:
         raise StorageError(f"Cannot back up {location} to {target}: {getattr(error, 'strerror', error)}.") from None
 
 
-def keep_a_copy(location: Location, reason: str) -> Path:
-    target = safety_name(location, reason)
-    back_up(location, target)
-    return target
+def keep_a_copy(location: Location, kind: str) -> Path:
+    """Backs up into the backups folder, and returns the new file."""
+    with next_backup(location, kind) as new:
+        back_up(location, new.file)
+    return new.file
 
 
 def restore(location: Location, backup: Path) -> Path | None:
-    """Replaces the data with the backup's. Returns where the data that was there is kept."""
-    with TemporaryDirectory() as folder:
-        checked = Path(folder) / "restore"
-        _check_and_migrate(backup, checked)
-        had_file = location.file is not None and location.file.exists()
-        location.make_folder()
-        if location.file is None:
-            return _copy_into_postgres(checked, location)
-        kept = _set_aside(location, location.file) if had_file else None
-        try:
-            _copy_file(checked, location.file)
-        except sqlite3.Error as error:
-            raise StorageError(f"Cannot restore into {location}: {error}.") from None
-        return kept
+    """Replaces the data with the backup's. Returns where the data that was there is kept.
 
-
-def safety_name(location: Location, reason: str) -> Path:
+    If it is killed, it leaves the old data, the new data, or no file, which `refuse_lost_database` notices.
+    """
+    location.make_folder()
     try:
-        location.backups.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(f"Cannot write to {location.backups}: {error.strerror}.") from None
-    return location.backups / f"{reason}-{datetime.now(UTC):{STAMP}}.sqlite3"
+        with location.temporary_folder() as folder:
+            checked = folder / "restore"
+            checked.touch(mode=0o600)
+            _check_and_migrate(backup, checked)
+            if location.file:
+                return _copy_into_sqlite(checked, location, location.file)
+            return _copy_into_postgres(checked, location)
+    except (OSError, sqlite3.Error) as error:
+        raise StorageError(f"Cannot restore into {location}: {getattr(error, 'strerror', error)}.") from None
 
 
-def _set_aside(location: Location, file: Path) -> Path:
-    with suppress(Damaged):
-        return keep_a_copy(location, "before-restore")
-    # A damaged database is the usual reason to restore. It cannot be copied, so it is moved.
-    kept = safety_name(location, "damaged")
-    for suffix in ("", "-wal", "-shm"):
-        if (part := Path(f"{file}{suffix}")).exists():
-            part.rename(f"{kept}{suffix}")
-    file.touch(mode=0o600)
-    return kept
+def _copy_into_sqlite(checked: Path, location: Location, file: Path) -> Path | None:
+    if file.exists():
+        with suppress(Damaged):
+            kept = keep_a_copy(location, "before-restore")
+            _copy_file(checked, file)  # in one transaction, which a running server sees like any other
+            return kept
+
+    # A damaged database can be neither copied nor written to, so its files are moved aside.
+    new = Path(shutil.move(checked, f"{file}-restored"))  # on the database's own disk, so the last step is atomic
+    with next_backup(location, "damaged") as damaged:
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                shutil.move(f"{file}{suffix}", f"{damaged.file}{suffix}")
+        new.replace(file)
+    return damaged.file if damaged.file.exists() else None
 
 
 def _check_and_migrate(backup: Path, copy: Path) -> None:
@@ -128,7 +204,8 @@ def _copy_file(source: Path, target: Path) -> None:
 def _copy_out_of_postgres(location: Location, target: Path) -> None:
     with connect(location.url, location) as source, connect(sqlite_url(target), target) as copy:
         begin_reading(source)
-        if not (current := format_of(source, location)):
+        current = format_of(source, location)
+        if not current:
             raise StorageError(f"There is no data at {location}.")
         begin_writing(copy)
         migrate(copy, current)
@@ -162,4 +239,4 @@ def _copy_rows(source: Connection, target: Connection, tables: MetaData) -> None
         target.execute(delete(table))
     for table in tables.sorted_tables:
         for rows in source.execute(select(table).order_by(*table.primary_key)).mappings().partitions(1000):
-            target.execute(insert(table), [*map(dict, rows)])
+            target.execute(insert(table), [dict(row) for row in rows])

@@ -1,8 +1,10 @@
-"""Connections and transactions, on SQLite or PostgreSQL."""
+"""Connections and transactions, on SQLite or PostgreSQL, and the ways in which a database can fail."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal
 
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import Connection, Engine, MetaData, Text, event, func, select
@@ -32,10 +34,56 @@ class StorageError(Exception):
     """The data cannot be opened, saved or restored. The message is one sentence for the user."""
 
 
+class Damaged(StorageError):
+    """The database is damaged or lost, and only a restore helps."""
+
+
+class Replaced(StorageError):
+    """The database file was deleted or replaced after it was opened, and only a restart helps."""
+
+
+def means_damage(error: BaseException | None) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def require_sound(file: Path, name: object) -> None:
+    """Raises `Damaged` unless the SQLite file passes its integrity check. The message calls it `name`."""
+    if file.stat().st_size == 0:  # SQLite would take it for a new database, and throw its log away
+        raise Damaged(f"{name} is damaged: the file is empty.")
+    try:
+        with closing(sqlite3.connect(file)) as connection:
+            sound = connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+    except sqlite3.Error as error:
+        if not means_damage(error):
+            raise StorageError(f"Cannot use {name}: {error}.") from None
+        sound = False
+    if not sound:
+        raise Damaged(f"{name} is damaged.")
+
+
 def prepare(engine: Engine) -> Engine:
-    if engine.dialect.name == "sqlite":
-        event.listen(engine, "connect", _set_up_sqlite)
+    """Sets up an SQLite engine's connections, and makes them raise `Replaced` once its file has gone."""
+    if engine.dialect.name != "sqlite":
+        return engine
+    file = Path(engine.url.database or "")
+    opened = _inode(file)
+
+    # SQLite goes on writing to a file that has been deleted, and reports success.
+    def require_same_file(*_event: object) -> None:
+        if opened is None or _inode(file) != opened:
+            raise Replaced(f"{file} was deleted or replaced while it was in use.")
+
+    for moment in ("do_connect", "checkout", "commit"):
+        event.listen(engine, moment, require_same_file)
+    event.listen(engine, "connect", _set_up_sqlite)
     return engine
+
+
+def _inode(file: Path) -> int | None:
+    try:
+        return file.stat().st_ino
+    except FileNotFoundError:
+        return None
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
@@ -80,13 +128,19 @@ def reading() -> Iterator[None]:
         yield
 
 
-def flush_erased() -> None:
-    """SQLite's log still holds what was erased until it is emptied."""
+def checkpoint(mode: Literal["PASSIVE", "TRUNCATE"]) -> None:
+    """Moves the latest changes from SQLite's log into the database file. TRUNCATE also empties the log."""
     with db.engine.connect() as connection:
         if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})")
+
+
+def flush_erased() -> None:
+    """Empties SQLite's log, which still holds what was erased."""
+    checkpoint("TRUNCATE")
 
 
 def check_health() -> None:
+    """Raises what a request would meet if the database did not answer."""
     with db.engine.connect() as connection:
         connection.exec_driver_sql("SELECT count(*) FROM settings")

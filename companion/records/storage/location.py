@@ -1,13 +1,14 @@
-"""Where the data lives."""
+"""Where the data lives: the database, and the data folder that a server's processes share."""
 
 import os
-import sqlite3
-from contextlib import closing, suppress
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
@@ -28,6 +29,10 @@ class Location:
     def backups(self) -> Path:
         return self.folder / "backups"
 
+    @property
+    def temporary(self) -> Path:
+        return self.folder / "temporary"
+
     def __str__(self) -> str:
         return str(self.file or self.url.set(query={}).render_as_string(hide_password=True))
 
@@ -38,12 +43,42 @@ class Location:
     def make_folder(self) -> None:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if self.file and not self.file.exists():
-                _begin_file(self.file)
+            self.temporary.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise StorageError(
                 f"Cannot write to {self.folder} ({error.strerror}); choose another folder with --data."
             ) from None
+
+    def lock(self, name: str) -> BaseFileLock:
+        """A lock between processes. The system releases it when its process ends, however that happens."""
+        return FileLock(self.temporary / f"{name}.lock", thread_local=False)
+
+    @contextmanager
+    def temporary_folder(self) -> Iterator[Path]:
+        """A new folder that is deleted after the block. A lock of the same name shows that it is in use."""
+        folder = self.temporary / secrets.token_hex(16)
+        try:
+            with self.lock(folder.name):
+                folder.mkdir()
+                yield folder
+        finally:
+            self.delete_temporary(folder.name)
+
+    def temporary_folders(self) -> dict[str, bool]:
+        """The name of each temporary folder, and whether it is in use. If not, its process was killed."""
+        in_use = {}
+        for folder in filter(Path.is_dir, self.temporary.glob("*")):
+            try:
+                with self.lock(folder.name).acquire(blocking=False):
+                    in_use[folder.name] = False
+            except Timeout:
+                in_use[folder.name] = True
+        return in_use
+
+    def delete_temporary(self, name: str) -> None:
+        shutil.rmtree(self.temporary / name, ignore_errors=True)
+        with suppress(OSError):  # another process may be doing the same
+            Path(self.lock(name).lock_file).unlink()
 
 
 def locate(data: str | Path | None = None, database_url: str | None = None) -> Location:
@@ -57,16 +92,6 @@ def locate(data: str | Path | None = None, database_url: str | None = None) -> L
 
 def sqlite_url(file: Path) -> URL:
     return URL.create("sqlite", database=str(file))
-
-
-def _begin_file(file: Path) -> None:
-    """With SQLite's header from the first moment, so that a file of no bytes always means damage."""
-    with TemporaryDirectory() as folder:
-        with closing(sqlite3.connect(blank := Path(folder) / "blank")) as connection:
-            connection.execute("VACUUM")
-        header = blank.read_bytes()
-    with suppress(FileExistsError), open(file, "xb", opener=partial(os.open, mode=0o600)) as new:
-        new.write(header)
 
 
 def _read_url(text: str) -> URL:

@@ -7,13 +7,12 @@ from urllib.parse import urlencode
 import segno
 from babel.dates import format_date, format_time
 from babel.numbers import format_decimal, format_percent
-from flask import Flask, request
+from flask import Flask, current_app, request
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from companion.records.games.links import BY_INVITATION
 from companion.records.games.record import GameRecord
-from companion.records.storage.rotation import DAYS_KEPT
 from companion.rules.editions.catalogue import EDITIONS
 from companion.rules.editions.edition import Edition
 from companion.rules.editions.house_rules import HOUSE_RULES
@@ -116,9 +115,9 @@ def rules_line(rules: Edition) -> Text:
 
 def copies_remain() -> Text:
     return ngettext(
-        "The server’s automatic backups keep a copy for up to {count} day.",
-        "The server’s automatic backups keep a copy for up to {count} days.",
-        DAYS_KEPT,
+        "The server’s automatic backups keep a copy for up to {count} day of use.",
+        "The server’s automatic backups keep a copy for up to {count} days of use.",
+        current_app.config["BACKUP_DAYS"],
     )
 
 

@@ -1,5 +1,6 @@
 """Every failure as a page in the app's style, or as JSON problems."""
 
+import errno
 from collections.abc import Sequence
 
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
@@ -7,7 +8,7 @@ from flask_wtf.csrf import CSRFError
 from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException
 
-from companion.records.storage.soundness import means_damage
+from companion.records.storage.engine import Replaced, means_damage
 from companion.rules.language import Text, _
 from companion.rules.problems import Conflict, Denied, NotFound, Problem, Refused, TooLarge
 from companion.workers import WorkFailed
@@ -21,6 +22,7 @@ _MESSAGES = {
 }
 
 DAMAGED = Problem("database-damaged", _("The server’s database is damaged. Whoever runs it needs to restore a backup."))
+_DISK_FULL = Problem("disk-full", _("The server’s disk is full or cannot be written to, so nothing was saved."))
 
 
 def install(app: Flask) -> None:
@@ -29,6 +31,8 @@ def install(app: Flask) -> None:
     app.register_error_handler(CSRFError, _form_expired)
     app.register_error_handler(WorkFailed, _work_failed)
     app.register_error_handler(exc.DatabaseError, _maybe_damaged)
+    app.register_error_handler(Replaced, _database_replaced)
+    app.register_error_handler(OSError, _maybe_disk_full)
     for kind in (exc.OperationalError, exc.TimeoutError):
         app.register_error_handler(kind, _storage_failed)
 
@@ -79,16 +83,29 @@ def _work_failed(_error: WorkFailed) -> Response:
 def _maybe_damaged(error: exc.DatabaseError) -> Response:
     if not means_damage(error.orig):
         raise error
-    current_app.extensions["upkeep"].damaged = True
+    current_app.config["DATABASE_DAMAGED"] = True
     current_app.logger.error("The database is damaged. Restart the app to see how to restore a backup.")
     return answer(503, [DAMAGED])
+
+
+def _database_replaced(error: Replaced) -> Response:
+    current_app.logger.error("%s Restart the app.", error)
+    why = _("The server’s database was removed or replaced, so nothing was saved. Whoever runs it needs to restart it.")
+    return answer(503, [Problem("database-replaced", why)])
+
+
+def _maybe_disk_full(error: OSError) -> Response:
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS):
+        raise error
+    current_app.logger.error("A temporary file could not be written: %s", error.strerror)
+    return answer(503, [_DISK_FULL])
 
 
 def _storage_failed(error: Exception) -> Response:
     reason = str(getattr(error, "orig", "timeout"))
     current_app.logger.error("The database refused a request: %s", reason)
     if "full" in reason or "space" in reason or "I/O" in reason:
-        problem = Problem("disk-full", _("The server’s disk is full or cannot be written to, so nothing was saved."))
+        problem = _DISK_FULL
     elif "lock" in reason or "timeout" in reason:
         problem = Problem("database-busy", _("The database is locked by another program, so nothing was saved."))
     else:

@@ -10,7 +10,7 @@ from companion.records.games.links import follow_scorebook_link
 from companion.records.games.record import TOKEN
 from companion.records.scorebooks import hosting
 from companion.records.scorebooks.books import erase_scorebook
-from companion.records.storage.rotation import automatic_backups
+from companion.records.storage.backups import list_backups
 from companion.rules.language import _
 from companion.web.access import url_to_share
 from companion.web.http.notices import notify
@@ -40,8 +40,8 @@ def overview(key: str) -> str:
         "host.html",
         key=key,
         address=config["PUBLIC_URL"] or config["PHONE_URL"] or request.host_url,
-        upkeep=current_app.extensions["upkeep"],
-        backups=automatic_backups(config["LOCATION"]),
+        failure=current_app.extensions["backups"].failure,
+        backups=list_backups(config["LOCATION"], "automatic"),
         households=[(each, url_to_share("scorebook.join", link=each.link)) for each in found[:ON_A_PAGE]],
         next_page=page + 1 if len(found) > ON_A_PAGE else None,
     )

@@ -51,6 +51,6 @@ def home() -> str:
 @blueprint.get("/health")
 def health() -> ResponseReturnValue:
     check_health()
-    if current_app.extensions["upkeep"].damaged:
+    if current_app.config["DATABASE_DAMAGED"]:
         return answer(503, [DAMAGED])
     return {"ok": True}

@@ -1,16 +1,20 @@
 """Text that is marked for translation, and worded only when it is shown."""
 
 import html
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from gettext import NullTranslations
+
+_RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}  # Unicode's classes of such letters, digits and marks
 
 
 class Language:
     """English, from the standard library alone. The web app puts the reader's language in its place."""
 
     translations = NullTranslations()
+    right_to_left = False
 
     def join(self, words: Sequence[str], either: bool) -> str:
         if len(words) < 2:
@@ -30,10 +34,10 @@ class Text:
     plural: str = ""
 
     def __str__(self) -> str:
-        return self.pattern.format_map(self.facts)
+        return self.pattern.format_map({name: isolated(fact) for name, fact in self.facts.items()})
 
     def __html__(self) -> str:
-        return html.escape(self.pattern).format_map({name: _html(fact) for name, fact in self.facts.items()})
+        return html.escape(self.pattern).format_map({name: as_html(fact) for name, fact in self.facts.items()})
 
     def __mod__(self, facts: Mapping[str, object]) -> str:
         return self.pattern.format_map(facts)
@@ -53,10 +57,10 @@ class Listed:
     either: bool
 
     def __str__(self) -> str:
-        return reader.get().join([str(thing) for thing in self.things], self.either)
+        return reader.get().join([isolated(thing) for thing in self.things], self.either)
 
     def __html__(self) -> str:
-        return reader.get().join([_html(thing) for thing in self.things], self.either)
+        return reader.get().join([as_html(thing) for thing in self.things], self.either)
 
 
 def _(message: str, /, **facts: object) -> Text:
@@ -81,5 +85,23 @@ def quoted(piece: str) -> str:
     return f"{shown}…" if len(piece) > 30 else shown
 
 
-def _html(fact: object) -> str:
-    return str(fact.__html__()) if hasattr(fact, "__html__") else html.escape(str(fact))
+def isolated(fact: object) -> str:
+    """Returns the fact as text that keeps its own direction, and leaves that of the sentence around it alone.
+
+    A name or a negative number is wrapped in Unicode's invisible isolates, but only where two directions can meet.
+    """
+    text = str(fact)
+    is_negative = isinstance(fact, int) and fact < 0
+    if not text or not (isinstance(fact, str) or is_negative):
+        return text
+    runs_right_to_left = any(unicodedata.bidirectional(letter) in _RIGHT_TO_LEFT for letter in text)
+    if runs_right_to_left or reader.get().right_to_left:
+        return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+    return text
+
+
+def as_html(fact: object) -> str:
+    """Returns the fact isolated and escaped, unless it is HTML already."""
+    if hasattr(fact, "__html__"):
+        return str(fact.__html__())
+    return html.escape(isolated(fact))

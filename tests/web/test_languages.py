@@ -131,3 +131,19 @@ def test_tiles_are_typed_in_the_readers_colour_words(make_app, language, typed):
     body = {"edition": "classic", "sets": typed}
     answer = make_app("real").test_client().post(f"/api/check/opening?lang={language}", json=body).json
     assert [sorted(each["tiles"].split()) for each in answer["sets"]] == [["j", "r10", "r9"], ["b4", "k4", "o4"]]
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "shown"),
+    [("en", "Dan K.", "Dan K."), ("en", "שרה", "\u2068שרה\u2069"), ("he", "Dan K.", "\u2068Dan K.\u2069")],
+)
+def test_a_name_in_a_message_is_isolated_where_directions_meet_and_never_in_data(make_app, language, name, shown):
+    host = Person(make_app("real"))
+    host.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = language
+    game = host.starts(players=[name, "Ben"], playing=[["", 5]], rounds=1)
+    isolates = re.compile("[\u2066-\u2069]")
+    for message in (game.join(name).json["problems"][0]["message"], host.reads(f"{game.page}/rounds/0")):
+        assert shown in message
+        assert bool(isolates.search(message)) == (shown != name)
+    assert game.column("name") == [name, "Ben"]
+    assert not isolates.search(host.get(game.links["csv_url"]).text)

@@ -36,10 +36,7 @@ def entry_in_words(entry: Entry, names: Sequence[str]) -> Markup:
         ]
     else:
         held = [rack.points if isinstance(rack, Total) else rack_in_words(rack) for rack in entry.racks]
-    parts: list[object] = [
-        _("{name}: {rack}", name=Markup("<bdi>{}</bdi>").format(name), rack=rack)
-        for name, rack in zip(names, held, strict=False)
-    ]
+    parts: list[object] = [_("{name}: {rack}", name=name, rack=rack) for name, rack in zip(names, held, strict=False)]
     if not isinstance(entry, PointsRound) and entry.ending == "blocked":
         parts.insert(0, _("Blocked"))
     return Markup(" · ").join(parts)  # type: ignore[arg-type]

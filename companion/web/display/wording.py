@@ -16,7 +16,7 @@ from companion.records.games.record import GameRecord
 from companion.rules.editions.catalogue import EDITIONS
 from companion.rules.editions.edition import Edition
 from companion.rules.editions.house_rules import HOUSE_RULES
-from companion.rules.language import Listed, Text, _, all_of, ngettext, one_of
+from companion.rules.language import Listed, Text, _, all_of, as_html, ngettext, one_of
 from companion.rules.referee.turn import turn_kind
 from companion.rules.rulebook.statements import blocked_statement, statements, turn_penalty
 from companion.rules.scoring.rack import tile_costs
@@ -91,18 +91,17 @@ def decimal(number: float) -> str:
 
 
 def bdi(name: object) -> Markup:
-    """A name in any script, which leaves the direction of the sentence around it alone."""
-    return Markup("<bdi>{}</bdi>").format(name)
+    """Returns a name that stands outside any message, in its own direction."""
+    return Markup(f"<bdi>{as_html(name)}</bdi>")
 
 
-def dotted(parts: Iterable[str]) -> Markup:
-    """One line of those that are not empty. The mark keeps a Latin name apart from a number, right to left."""
-    dot = " \u200f· " if language().locale.text_direction == "rtl" else " · "
-    return Markup(dot).join(filter(None, parts))
+def dotted(parts: Iterable[object]) -> Markup:
+    """Returns one line of the parts that are not empty."""
+    return Markup(" · ".join(as_html(part) for part in parts if part))
 
 
 def names_at(game: GameRecord, seats: Iterable[int]) -> Listed:
-    return all_of(bdi(game.names[seat]) for seat in seats)
+    return all_of(game.names[seat] for seat in seats)
 
 
 def rules_line(rules: Edition) -> Text:
@@ -137,4 +136,4 @@ def qr_code(url: str) -> Markup:
 
 def _left_to_right(figure: str) -> str:
     """In a line that runs right to left, a sign would else move behind its number."""
-    return f"\u200e{figure}" if language().locale.text_direction == "rtl" else figure
+    return f"\u200e{figure}" if language().right_to_left else figure

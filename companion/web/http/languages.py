@@ -20,7 +20,9 @@ LANGUAGE_COOKIE = "companion-language"
 
 class Catalogue(Language):
     def __init__(self, code: str, file: Path | None = None) -> None:
-        self.code, self.file = code, file
+        self.code = code
+        self.file = file
+        self.right_to_left = self.locale.text_direction == "rtl"
 
     @cached_property
     def locale(self) -> Locale:

@@ -5,7 +5,13 @@ export const json = (selector) => JSON.parse($(selector)?.textContent ?? "null")
 
 // Every sentence comes from the server, in the reader's language.
 const words = Object.assign({}, ...all("script.words").map((node) => JSON.parse(node.textContent)));
-export const say = (key, facts = {}) => words[key].replace(/\{(\w+)\}/g, (_, name) => facts[name]);
+export const say = (key, facts = {}) => words[key].replace(/\{(\w+)\}/g, (_, name) => isolated(facts[name]));
+
+// As on the server, a name keeps its own direction wherever two directions can meet.
+function isolated(fact) {
+  const meets = document.dir === "rtl" || /[\u0590-\u08ff]/.test(fact);
+  return meets ? `\u2068${fact}\u2069` : fact;
+}
 
 // The mark keeps a sign before its number in a line that runs right to left.
 export const signed = (number, plus = "+") =>

@@ -50,6 +50,15 @@ class Player(Model):
     member: Mapped[bool] = mapped_column(server_default=false())  # on the club's roster
 
 
+class FormerName(Model):
+    """A name that a player had before a rename or a merge. An import reads it as that player."""
+
+    __tablename__ = "former_names"
+
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"), primary_key=True)
+    name_key: Mapped[str] = mapped_column(primary_key=True)
+
+
 class Club(Model):
     """Only a scorebook that runs evenings has one."""
 

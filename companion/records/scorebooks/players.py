@@ -7,7 +7,7 @@ from sqlalchemy.orm import aliased
 
 from companion.records.games.at_table import touch_evenings
 from companion.records.games.record import new_version
-from companion.records.models import Game, Player, Sitter
+from companion.records.models import FormerName, Game, Player, Sitter
 from companion.records.storage.engine import db, reading, writing
 from companion.rules.language import _
 from companion.rules.names import name_key
@@ -57,6 +57,7 @@ def rename_player(scorebook_id: int, player_id: int, name: str) -> str:
                 raise Refused(_sat_together(player, unlisted))
             hand_over_seats(unlisted.id, player_id)
         was, player.name, player.name_key = player.name, name, name_key(name)
+        _note_former_name(player, was)
         _refresh_games_of(player_id)
         return was
 
@@ -75,6 +76,7 @@ def merge_players(scorebook_id: int, leaving: int, staying: int) -> Merge:
             raise Refused(Problem("sat-together", why))
         merge = Merge(leaving, staying, one.member, other.member)
         one.member, other.member = False, one.member or other.member
+        _note_former_name(other, one.name)
         _refresh_games_of(leaving)
         db.session.execute(update(Sitter).where(Sitter.merged_from == leaving).values(merged_from=None))
         # A game with both keeps both, or restoring it or an Undo in it would give one player two seats.
@@ -93,10 +95,35 @@ def unmerge_players(scorebook_id: int, merge: Merge) -> None:
             raise Refused(Problem("nothing-to-undo", _("There is nothing to undo.")))
         one.member, other.member = merge.leaving_was_member, merge.staying_was_member
         db.session.execute(update(Sitter).where(moved).values(player_id=one.id, merged_from=None))
+        db.session.execute(delete(FormerName).filter_by(player_id=other.id, name_key=one.name_key))
         _refresh_games_of(one.id)
 
 
+def current_names(scorebook_id: int) -> dict[str, str]:
+    """Returns today's name for the key of each former name. A name that a listed player has is not former."""
+    in_use = {player.name_key for player in db.session.scalars(_listed(scorebook_id))}
+    former = select(FormerName.name_key, Player.name).join(Player).where(Player.scorebook_id == scorebook_id)
+    names = {key: name for key, name in db.session.execute(former) if key not in in_use}
+    for key in names:
+        for _merge in names:  # that player may have been merged into another since
+            if name_key(names[key]) not in names:
+                break
+            names[key] = names[name_key(names[key])]
+    return names
+
+
+def _note_former_name(player: Player, name: str) -> None:
+    """Stores that this name now means the player, and nobody else in the scorebook."""
+    players = select(Player.id).where(Player.scorebook_id == player.scorebook_id)
+    keys = {name_key(name), player.name_key}
+    db.session.execute(delete(FormerName).where(FormerName.player_id.in_(players), FormerName.name_key.in_(keys)))
+    if name_key(name) != player.name_key:
+        db.session.add(FormerName(player_id=player.id, name_key=name_key(name)))
+
+
 def hand_over_seats(leaving: int, staying: int) -> None:
+    for key in db.session.scalars(select(FormerName.name_key).filter_by(player_id=leaving)).all():
+        db.session.merge(FormerName(player_id=staying, name_key=key))
     _refresh_games_of(leaving)
     db.session.execute(update(Sitter).where(Sitter.player_id == leaving).values(player_id=staying))
     if db.session.scalar(select(Player.member).where(Player.id == leaving)):

@@ -12,6 +12,7 @@ from flask import Flask
 from flask_compress import Compress
 from werkzeug.utils import find_modules
 
+from companion.records.scorebooks.importing import clear_away
 from companion.records.startup import open_database
 from companion.records.storage.automatic_backups import LONGEST_KEPT, AutomaticBackups
 from companion.records.storage.backups import keep_a_copy, refuse_lost_database
@@ -65,6 +66,8 @@ def _open_data(app: Flask) -> None:
     location.make_folder()
     refuse_lost_database(location)
     open_database(app, location, before_migrating=lambda: keep_a_copy(location, "before-migration"))
+    with app.app_context():
+        clear_away()
     app.extensions["backups"] = AutomaticBackups(app)
     app.config["BACKUP_DAYS"] = LONGEST_KEPT
 

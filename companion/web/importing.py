@@ -2,8 +2,8 @@
 
 import signal
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from flask import current_app
@@ -33,8 +33,7 @@ def work(heavy: bool, task: Callable[..., Result], *arguments: object) -> Result
 
 
 def import_now(heavy: bool, task: Callable[[Ticket, Any], Result], source: object) -> Result:
-    with queued("imports"):
-        ticket = _begin()
+    with _running_import() as ticket:
         try:
             return _apart(task, ticket, source) if heavy else task(ticket, source)
         except Exception as error:
@@ -45,8 +44,8 @@ def import_now(heavy: bool, task: Callable[[Ticket, Any], Result], source: objec
 def import_meanwhile(task: Callable[[Ticket, Any], object], source: object, afterwards: ExitStack) -> Ticket:
     """Returns when the import has ended or after two seconds, whichever is first."""
     with afterwards:
-        afterwards.enter_context(queued("imports"))
-        ticket, held = _begin(), afterwards.pop_all()
+        ticket = afterwards.enter_context(_running_import())
+        held = afterwards.pop_all()
     context, language = current_app.app_context(), reader.get()
 
     def run() -> None:
@@ -65,9 +64,12 @@ def import_meanwhile(task: Callable[[Ticket, Any], object], source: object, afte
     return ticket
 
 
-def _begin() -> Ticket:
-    clear_away()
-    return begin_import(own_scorebook())
+@contextmanager
+def _running_import() -> Iterator[Ticket]:
+    """Begins an import. Until the block ends, it has a place in the queue and other processes see that it runs."""
+    with queued("imports"), current_app.config["LOCATION"].temporary_folder() as folder:
+        clear_away()
+        yield begin_import(own_scorebook(), folder.name)
 
 
 def _apart(task: Callable[..., Result], *arguments: object) -> Result:

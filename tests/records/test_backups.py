@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -279,3 +280,13 @@ def test_a_lost_database_does_not_start_as_new_and_a_rotten_backup_is_passed_ove
 def test_a_postgres_url_keeps_its_own_options(make_app, postgres_url):
     with make_app(DATABASE_URL=f"{postgres_url}?options=-c%20work_mem%3D7MB").app_context(), db.engine.connect() as own:
         assert [own.exec_driver_sql(f"SHOW {name}").scalar() for name in ("work_mem", "lock_timeout")] == ["7MB", "5s"]
+
+
+def test_backups_that_are_fetched_as_the_docs_say_cannot_be_committed(tmp_path):
+    root = Path(__file__).parents[2]
+    assert "app:/data/backups ~/" in (root / "docs" / "hosting.md").read_text(encoding="utf-8")
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    shutil.copy(root / ".gitignore", tmp_path)
+    fetched = ["docs/container/backups/automatic-1.sqlite3", "docs/container/backups/damaged-1.sqlite3-wal"]
+    command = ["git", "check-ignore", *fetched, "tests/fixtures/database-0009.sqlite3"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).split() == fetched

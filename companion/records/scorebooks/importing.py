@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from flask import current_app
 from sqlalchemy import Integer, bindparam, delete, select, update
 
 from companion.records.club.moving import PackedClub, move_club, unpack_club, unpack_evenings
@@ -18,10 +19,10 @@ from companion.records.games.links import open_scorebook
 from companion.records.games.record import GameRecord, new_link, new_version
 from companion.records.games.store import insert_games
 from companion.records.limits import require_room
-from companion.records.models import Game, Import, Scorebook, Sitter, StoredChange, StoredTally
+from companion.records.models import Game, Import, Player, Scorebook, Sitter, StoredChange, StoredTally
 from companion.records.scorebooks.copies import Arrival, ByHistory, Fate
 from companion.records.scorebooks.saved_rules import NamedRules, add_saved_rules
-from companion.records.storage.engine import db, reading, writing
+from companion.records.storage.engine import db, flush_erased, reading, writing
 from companion.records.values import adapter
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem
@@ -29,8 +30,10 @@ from companion.rules.problems import Conflict, Problem
 GIVEN_UP_AFTER = 3600  # seconds without a sign of life
 _BATCH = 750  # rounds and changes in one write
 _EVENINGS = 40  # in one write
+_CLEARED = 500  # games deleted in one write
 _PAUSE = 0.1  # between writes that follow at once: a waiting save tries again this often
 _REPLACED = ("taps", "size", "played_on", "changed_at", "edition_key", "scoring", "finished", "played", "words")
+_UNFINISHED = Import.outcome.is_(None)
 STOPPED = Problem("import-stopped", _("The import was stopped."))
 _MOVED_ON = Problem("outdated", _("These games changed during the import, so nothing was saved. Import them again."))
 
@@ -77,13 +80,14 @@ class Progress(NamedTuple):
     outcome: Outcome | None
 
 
-def begin_import(into: Scorebook | None) -> Ticket:
+def begin_import(into: Scorebook | None, key: str = "") -> Ticket:
+    """`key` is the name of a temporary folder that the caller holds until the import ends. See `clear_away`."""
     with writing(into.id if into else None):
         holding = target = open_scorebook(into)
         if into:
             db.session.add(holding := Scorebook(link=new_link()))
             db.session.flush()
-        ticket = Ticket(new_link(), holding.id, target.id, target.link)
+        ticket = Ticket(key or new_link(), holding.id, target.id, target.link)
         db.session.add(Import(ticket=ticket.key, holding_id=holding.id, touched_at=time.time(), done=0))
     return ticket
 
@@ -120,24 +124,37 @@ def import_games(ticket: Ticket, contents: Contents, matching: ByHistory) -> Out
 def give_up(ticket: Ticket, refusal: list[str]) -> None:
     """Notes why an import failed, unless it did not, and clears away what it and any abandoned ones left."""
     with writing(ticket.into_id):
-        failed = update(Import).where(Import.ticket == ticket.key, Import.outcome.is_(None))
+        failed = update(Import).where(Import.ticket == ticket.key, _UNFINISHED)
         db.session.execute(failed.values(outcome=_as_json(Outcome(refusal=refusal))))
     clear_away()
-    with writing(ticket.into_id):
-        forget_unseated(ticket.into_id)
 
 
 def clear_away() -> None:
-    old = Import.touched_at < time.time() - GIVEN_UP_AFTER
+    """Deletes what failed and killed imports left behind, and leaves running ones alone.
+
+    An import whose temporary folder is no longer in use was killed. One that has no folder here may be running on
+    another machine, so it is given up only after a long silence.
+    """
+    location = current_app.config["LOCATION"]
+    running = []
+    for key, in_use in location.temporary_folders().items():
+        if in_use:
+            running.append(key)
+        else:
+            with writing(None):
+                db.session.execute(update(Import).where(Import.ticket == key, _UNFINISHED).values(touched_at=0))
+            location.delete_temporary(key)
+
+    silent = (Import.touched_at < time.time() - GIVEN_UP_AFTER) & Import.ticket.not_in(running)
     with reading():
-        left = select(Import.holding_id).where(Import.holding_id.is_not(None), old | Import.outcome.is_not(None))
-        holdings, any_old = db.session.scalars(left).all(), db.session.scalar(select(Import.ticket).where(old).limit(1))
-    for holding_id in holdings:
-        while _cleared_some(holding_id):
-            time.sleep(_PAUSE)
-    if any_old:
+        ended = select(Import.ticket, Import.holding_id).where(Import.holding_id.is_not(None), silent | ~_UNFINISHED)
+        holdings = db.session.execute(ended).all()
+        any_silent = db.session.scalar(select(Import.ticket).where(silent).limit(1))
+    for key, holding_id in holdings:
+        _delete_holding(key, holding_id)
+    if any_silent:
         with writing(None):
-            db.session.execute(delete(Import).where(old, Import.holding_id.is_(None)))
+            db.session.execute(delete(Import).where(silent, Import.holding_id.is_(None)))
 
 
 def progress_of(key: str) -> Progress | None:
@@ -149,13 +166,25 @@ def progress_of(key: str) -> Progress | None:
     return Progress(row.done, None if row.outcome is None else adapter(Outcome).validate_json(row.outcome))
 
 
-def _cleared_some(holding_id: int | None) -> bool:
-    with writing(holding_id):
-        ids = db.session.scalars(select(Game.id).where(Game.scorebook_id == holding_id).limit(500)).all()
-        db.session.execute(delete(Game).where(Game.id.in_(ids)))
-        if len(ids) < 500:
-            db.session.execute(delete(Scorebook).where(Scorebook.id == holding_id))
-    return len(ids) == 500
+def _delete_holding(key: str, holding_id: int | None) -> None:
+    """Deletes a holding scorebook in short writes, and the players whom only its games had brought."""
+    held = select(Game.id).where(Game.scorebook_id == holding_id)
+    with reading():
+        owners = select(Player.scorebook_id).join(Sitter, Sitter.player_id == Player.id)
+        into_id = db.session.scalar(owners.where(Sitter.game_id.in_(held)).limit(1))
+    while True:
+        with writing(into_id):
+            if not db.session.scalar(select(Import.holding_id).where(Import.ticket == key)):
+                return  # another process was quicker, and a new scorebook may have this number by now
+            ids = db.session.scalars(held.limit(_CLEARED)).all()
+            db.session.execute(delete(Game).where(Game.id.in_(ids)))
+            if into_id:
+                forget_unseated(into_id)
+            if len(ids) < _CLEARED:
+                db.session.execute(delete(Scorebook).where(Scorebook.id == holding_id))
+                break
+        time.sleep(_PAUSE)
+    flush_erased()
 
 
 def batches(games: Iterable[GameRecord]) -> Iterator[list[GameRecord]]:

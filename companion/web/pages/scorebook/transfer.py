@@ -2,9 +2,8 @@
 
 import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
-from flask import Response, redirect, render_template, request, session, url_for
+from flask import Response, current_app, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 from wtforms import FileField
@@ -48,7 +47,7 @@ def import_scorebook() -> ResponseReturnValue:
     form = FileForm()
     if form.is_submitted():
         with form.showing_problems(), ExitStack() as afterwards:
-            path = Path(afterwards.enter_context(tempfile.TemporaryDirectory()), "scorebook.json")
+            path = afterwards.enter_context(current_app.config["LOCATION"].temporary_folder()) / "scorebook.json"
             chosen_file().save(path)
             if path.stat().st_size > SMALL_FILE:
                 return follow(import_meanwhile(uploads.import_scorebook, path, afterwards))

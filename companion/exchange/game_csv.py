@@ -58,12 +58,17 @@ def write_game(game: GameRecord) -> bytes:
         "carried": [seat.carried for seat in setup.seats],
         "carried_wins": [seat.carried_wins for seat in setup.seats],
         "left": ["yes" if seat.left else "" for seat in setup.seats],
+        "joined": ["yes" if seat.joined else "" for seat in setup.seats],
     }
-    rows += [["Total", *score.totals], ["Rounds won", *score.wins], []]
+    rows += [["Total", *score.totals], ["Rounds won", *score.wins]]
+    if score.has_begun:
+        rows.append(["Place", *score.ranks])
+    rows.append([])
     rows += [[name, *cells] for name, cells in by_seat.items() if any(cells)]
     settings = {
         "edition": setup.edition.key,
         **setup.house_rules,
+        **game.from_evening.house_rules,
         "rounds": setup.rounds,
         "target": setup.target,
         "at_least": setup.at_least or None,
@@ -162,8 +167,11 @@ def _set_up(names: list[str], rows: dict[str, list[str]], edition: str | None, t
     is_open = "rounds" not in given and "target" not in given
     body = {"edition": edition, "players": names, "house_rules": house_rules, "open": is_open} | given
     game = new_game(decode(NewGame, body), today)
-    left = [_value(cell) is True for cell in rows.get("left", [""] * len(names))]
-    seats = tuple(replace(seat, left=gone) for seat, gone in zip(game.setup.seats, left, strict=True))
+    blank = [""] * len(names)
+    seats = tuple(
+        replace(seat, left=_value(left) is True, joined=_value(joined) is True)
+        for seat, left, joined in zip(game.setup.seats, rows.get("left", blank), rows.get("joined", blank), strict=True)
+    )
     setup = replace(game.setup, seats=seats, at_least=at_least)
     return replace(game, history=replay([Change(setup=setup)]), in_statistics=in_statistics)
 

@@ -30,7 +30,7 @@ from companion.rules.problems import Problem, Refused, TooLarge, refuse
 from companion.rules.scoring.game import MOST_ROUNDS
 from companion.rules.scoring.round import can_be_scored
 
-FORMAT, VERSION = "tile-companion-scorebook", 2
+FORMAT, VERSION = "tile-companion-scorebook", 3
 LARGEST_FILE = LARGEST_SCOREBOOK + 50_000_000  # beside the changes, it holds names, clocks and saved rules
 DEEPEST = 20  # looking for a path takes memory by the square of the nesting
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from flask import Flask
 from sqlalchemy import insert, select
 
+from companion.records.club.store import tell_table
 from companion.records.games.store import rescore_if_needed
 from companion.records.models import Setting
 from companion.records.storage.engine import ENGINE_OPTIONS, StorageError, begin_writing, db, prepare, require_sound
@@ -64,6 +65,7 @@ def _connect_app(app: Flask, location: Location) -> None:
     app.config["SQLALCHEMY_DATABASE_URI"] = location.url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = ENGINE_OPTIONS | _engine_options(location)
     app.config["DATABASE_DAMAGED"] = False  # until a request or a backup finds otherwise
+    app.extensions["ask_evening"] = tell_table
     db.init_app(app)
     if os.environ.get("FLASK_RUN_FROM_CLI"):  # for `flask db migrate`
         from flask_migrate import Migrate

@@ -58,7 +58,9 @@ def test_penalties_rank_the_lowest_first(host):
     evening = host.starts_evening(FOUR, ranking="points", house_rules={"scoring": "penalties"})
     evening.plays()
     evening.plays(present=FOUR[1:])
-    assert evening.ranking == [(1, "Ben", 1, 1), (2, "Cy", 0, 3), (3, "Dee", 0, 5), (4, "Ana", 1, 0)]
+    assert evening.ranking == [(1, "Ana", 1, 0), (2, "Ben", 1, 1), (3, "Cy", 0, 3), (4, "Dee", 0, 5)]
+    evening.plays()
+    assert evening.ranking == [(1, "Ben", 2, 1), (2, "Cy", 0, 4), (3, "Dee", 0, 7), (4, "Ana", 1, 0)]
 
 
 def test_a_sitting_without_rounds_is_drawn_again_and_one_with_rounds_asks(host):

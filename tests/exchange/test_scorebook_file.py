@@ -102,7 +102,7 @@ def test_a_newer_or_damaged_file_leaves_nothing_behind(app, host, guest, monkeyp
     file = many_games(host, 8)
     guest.starts(players=["Eli", "Fay"])
     before = rows(app)
-    assert "newer release" in brings(guest, file | {"version": 3})
+    assert "newer release" in brings(guest, file | {"version": file["version"] + 1})
     assert "not a whole scorebook" in brings(guest, json.dumps(file).encode()[:-20])
     file["games"][7]["people"] = []
     for person in (guest, Person(app)):

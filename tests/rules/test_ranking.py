@@ -4,12 +4,12 @@ from companion.rules.club.ranking import PARTS, Order, Record, Result, Sitting, 
 from companion.rules.club.season import for_the_season, rank_season
 
 
-def table(players, wins, totals, ranks):
-    return Result(tuple(players), wins, totals, ranks, has_begun=True)
+def table(players, wins, totals, ranks, rounds=None):
+    return Result(tuple(players), wins, totals, ranks, rounds or [sum(wins)] * len(players))
 
 
 def waiting(players):
-    return Result(tuple(players), [0] * len(players), [0] * len(players), [1] * len(players), has_begun=False)
+    return Result(tuple(players), [0] * len(players), [0] * len(players), [1] * len(players), [0] * len(players))
 
 
 def places(lines):
@@ -52,15 +52,24 @@ def test_each_measure_ranks_the_room(measure, expected):
 def test_a_table_that_has_not_begun_gives_no_points_for_its_places():
     ranking = rank_evening([FIRST, Sitting([waiting("AH")])], Order("places"), carry=False)
     records = {line.player: line.record for line in ranking}
-    assert (records["A"], records["H"]) == (Record(1, 2, 10, 3 * PARTS), Record())
+    assert (records["A"], records["H"]) == (Record(1, 2, 10, 3 * PARTS, rounds=4), Record())
 
 
-@pytest.mark.parametrize("measure", ["wins", "points"])
-def test_with_penalties_the_lowest_total_leads_but_going_home_early_does_not(measure):
-    first = Sitting([table("ABC", (1, 1, 2), (30, 20, 5), (3, 2, 1))])
-    second = Sitting([table("AB", (1, 1), (10, 15), (1, 2)), waiting("DE")])
-    ranking = rank_evening([first, second], Order(measure, lowest_is_best=True), carry=False)
-    assert places(ranking) == "1B 2A 3C 4D 4E"
+@pytest.mark.parametrize("measure", ["wins", "points", "places"])
+def test_with_penalties_9_from_one_round_does_not_beat_11_from_four(measure):
+    sitting = Sitting([table("ABC", (0, 3, 1), (9, 11, 60), (1, 2, 3), rounds=(1, 4, 4)), waiting("DE")])
+    assert places(rank_evening([sitting], Order(measure, lowest_is_best=True), carry=False)) == "1B 2C 3A 4D 4E"
+
+
+def test_with_penalties_half_of_the_rounds_are_enough_and_the_average_decides():
+    sitting = Sitting([table("ABCD", (1, 1, 1, 1), (10, 16, 6, 0), (3, 4, 2, 1), rounds=(2, 4, 2, 1))])
+    assert places(rank_evening([sitting], Order("points", lowest_is_best=True), carry=False)) == "1C 2B 3A 4D"
+
+
+@pytest.mark.parametrize("measure", ["wins", "points", "places"])
+def test_players_with_no_round_come_after_those_below_zero(measure):
+    sittings = [Sitting([table("ABC", (1, 0, 0), (9, -9, 0), (1, 3, 2), rounds=(1, 1, 0)), waiting("DE")])]
+    assert places(rank_evening(sittings, Order(measure), carry=False)) == "1A 2B 3C 3D 3E"
 
 
 @pytest.mark.parametrize(
@@ -97,10 +106,9 @@ def test_the_season_adds_each_players_best_evenings(best, expected, wins):
 
 
 def test_a_season_of_penalties_keeps_the_lowest_evenings_and_does_not_reward_absence():
-    evenings = [
-        {"A": Record(3, points=90), "B": Record(3, points=50), "C": Record(3, points=10)},
-        {"A": Record(3, points=40), "B": Record(3, points=50)},
-        {"A": Record(3, points=30)},
-    ]
+    def evening(rounds, **points):
+        return {player: Record(1, points=own, rounds=rounds) for player, own in points.items()}
+
+    evenings = [evening(8, A=90, B=50), evening(8, A=40, B=50), evening(8, A=30), evening(2, A=0, C=1)]
     season = rank_season(evenings, Order("points", lowest_is_best=True), best=2)
-    assert [(line.player, line.record.points) for line in season] == [("A", 70), ("B", 100), ("C", 10)]
+    assert [(line.player, line.record.points) for line in season] == [("A", 70), ("B", 100), ("C", 1)]

@@ -142,6 +142,6 @@ def test_a_round_outlives_the_seat_of_someone_who_sat_it_out(host):
 def test_with_penalties_only_nobody_wins_by_not_playing(host):
     game = host.starts(players=["Ana", "Ben"], playing=[["", 9], [8, ""]], house_rules={"scoring": "penalties"})
     game.join("Late")
-    assert (game.column("total"), game.column("rank")) == ([8, 9, 0], [1, 2, 3])
+    assert (game.column("total"), game.column("rank")) == ([8, 9, 9], [1, 2, 3])
     game.change(rounds=3)
     assert host.form_on(f"{game.page}/players")["carried"] == "9"

@@ -12,7 +12,7 @@ from companion.rules.club.seating import Method
 from companion.rules.club.tables import Seating
 from companion.rules.editions.catalogue import EDITIONS
 from companion.rules.editions.edition import Edition
-from companion.rules.editions.house_rules import with_house_rules
+from companion.rules.editions.house_rules import HouseRules, with_house_rules
 from companion.rules.language import _
 from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused
@@ -36,7 +36,14 @@ class Format:
 
     @cached_property
     def rules(self) -> Edition:
-        return with_house_rules(EDITIONS[self.edition], self.house_rules)
+        return with_house_rules(EDITIONS[self.edition], self.house_rules | self.table_ranking)
+
+    @property
+    def table_ranking(self) -> HouseRules:
+        """The house rule that ranks a table's game by the evening's measure. Places go by the table's own rule."""
+        if self.ranking == "places":
+            return {}
+        return {"ranking": "wins" if self.ranking == "wins" else "total"}
 
     @property
     def order(self) -> Order:

@@ -9,11 +9,10 @@ from companion.records.club.clubs import open_club
 from companion.records.club.evening import EveningKey, EveningRecord, Format
 from companion.records.club.roster import enrol
 from companion.records.club.store import load_evening
-from companion.records.games.at_table import touch_evenings
 from companion.records.games.links import open_scorebook
 from companion.records.games.record import new_link, new_version
 from companion.records.games.settings import Settings, with_settings
-from companion.records.games.store import load_games, save_game
+from companion.records.games.store import derive_again, load_games, save_game, touch_evenings
 from companion.records.models import Evening, Game, Scorebook
 from companion.records.storage.engine import db, writing
 from companion.records.values import adapter
@@ -68,7 +67,9 @@ def change_format(key: EveningKey, new: Format) -> None:
 
 def set_format(key: EveningKey, new: Format) -> None:
     stored = adapter(Format).dump_python(new)
-    db.session.execute(update(Evening).where(Evening.id == key.id).values(format=stored, version=new_version()))
+    db.session.execute(update(Evening).where(Evening.id == key.id).values(format=stored))
+    derive_again(Game.evening_id == key.id)
+    touch_evenings([key.id])
 
 
 def delete_evening(key: EveningKey) -> str:
@@ -85,4 +86,5 @@ def restore_evening(key: EveningKey, mark: str) -> None:
     with writing(key.scorebook_id):
         deleted_with_it = Game.evening_id == key.id, Game.version == mark
         db.session.execute(update(Game).where(*deleted_with_it).values(deleted=False, version=new_version()))
+        derive_again(Game.evening_id == key.id)
         touch_evenings([key.id])

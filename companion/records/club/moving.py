@@ -13,8 +13,8 @@ from companion.records.club.evening import Format
 from companion.records.club.evenings import add_evening
 from companion.records.club.roster import MOST_MEMBERS, enrol
 from companion.records.club.season import Span, keep_span, span_of
-from companion.records.games.at_table import touch_evenings
 from companion.records.games.record import TOKEN, AtTable
+from companion.records.games.store import derive_again, touch_evenings
 from companion.records.models import Club, Evening, Game, Player, TableCard
 from companion.records.storage.engine import db
 
@@ -85,6 +85,8 @@ def unpack_evenings(scorebook_id: int, evenings: Iterable[PackedEvening]) -> Non
                 for game_id, table in unplaced.items()
             ]
             db.session.execute(update(Game), places)
+            derive_again(Game.id.in_(unplaced))
+            touch_evenings([known[evening.uid]])
 
 
 def move_club(own: int, into: int) -> None:

@@ -10,11 +10,10 @@ from companion.records.club.evening import EveningKey, EveningRecord, TableRecor
 from companion.records.club.evenings import set_format
 from companion.records.club.roster import enrol
 from companion.records.club.store import load_evening, names_in
-from companion.records.games.at_table import touch_evenings
 from companion.records.games.record import AtTable, GameRecord, new_version
 from companion.records.games.settings import Settings, with_settings
 from companion.records.games.starting import NewGame, new_game
-from companion.records.games.store import insert_games, load_games, save_game
+from companion.records.games.store import insert_games, load_games, save_game, touch_evenings
 from companion.records.models import Evening, Game, Sitter
 from companion.records.storage.engine import db, writing
 from companion.rules.club import seating

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
 from companion.records.club.evening import EveningKey, EveningRecord, Format, SittingRecord, TableRecord
 from companion.records.games.at_table import LATEST_FIRST, SEATED
-from companion.records.models import Evening, Game, Player, Sitter
+from companion.records.games.record import FromEvening
+from companion.records.models import Evening, Game, Player, Sitter, StoredTally
 from companion.records.storage.engine import db, reading
 from companion.records.values import decode
-from companion.rules.club.ranking import Result
+from companion.rules.club.ranking import Result, rank_evening
 from companion.rules.language import _
 from companion.rules.problems import NotFound, Problem
 
@@ -63,8 +64,17 @@ def listed_evenings(scorebook_id: int, *which: ColumnElement[bool]) -> list[List
 
 def load_sittings(evening_id: int) -> list[SittingRecord]:
     its_games = Game.evening_id == evening_id, ~Game.deleted
-    seats = select(Sitter.game_id, Sitter.player_id, Sitter.wins, Sitter.total, Sitter.place).join(Game)
-    seats = seats.where(*its_games, Sitter.seat.is_not(None)).order_by(Sitter.game_id, Sitter.seat)
+    # The tallies hold what was played, without the handicap of someone who joined.
+    sums = (func.coalesce(func.sum(column), 0) for column in (StoredTally.points, StoredTally.rounds))
+    seats = (
+        select(Sitter.game_id, Sitter.player_id, Sitter.wins, Sitter.place, *sums)
+        .select_from(Sitter)
+        .join(Game)
+        .outerjoin(StoredTally, (StoredTally.game_id == Sitter.game_id) & (StoredTally.seat == Sitter.seat))
+        .where(*its_games, Sitter.seat.is_not(None))
+        .group_by(Sitter.game_id, Sitter.number)
+        .order_by(Sitter.game_id, Sitter.seat)
+    )
     connection = db.session.connection()
     results = {game: _result(rows) for game, rows in groupby(connection.execute(seats), lambda row: row[0])}
     of_table = Game.table_number, Game.id, Game.uid, Game.score_link, Game.played, Game.finished
@@ -76,14 +86,27 @@ def load_sittings(evening_id: int) -> list[SittingRecord]:
     ]
 
 
+def tell_table(evening_id: int, sitting: int, final: bool) -> FromEvening:
+    """Returns what the evening decides about the games of one sitting. It answers `at_table.ask_evening`."""
+    played_as = decode(Format, db.session.scalar(select(Evening.format).where(Evening.id == evening_id)))
+    sittings = load_sittings(evening_id) if final else []
+    finals = [each for each in sittings if each.results.is_begun_final]
+    if not finals or finals[-1].number != sitting or finals[-1].playing:
+        return FromEvening(played_as.table_ranking)
+    ranking = rank_evening([each.results for each in sittings], played_as.order, played_as.carry)
+    places = {line.player: line.place for line in ranking}
+    finalists = select(Player.id, Player.name).where(Player.id.in_(finals[-1].players)).order_by(Player.name_key)
+    return FromEvening(played_as.table_ranking, {row.name: places[row.id] for row in db.session.execute(finalists)})
+
+
 def names_in(scorebook_id: int) -> dict[int, str]:
     rows = db.session.execute(select(Player.id, Player.name).where(Player.scorebook_id == scorebook_id))
     return {row.id: row.name for row in rows}
 
 
 def _result(seats: Iterable[Sequence[Any]]) -> Result:
-    _games, players, wins, totals, places = zip(*seats, strict=True)
-    return Result(players, wins, totals, [place or 1 for place in places], has_begun=any(places))
+    _games, players, wins, places, totals, rounds = zip(*seats, strict=True)
+    return Result(players, wins, [int(total) for total in totals], [place or 1 for place in places], rounds)
 
 
 def _load(*which: ColumnElement[bool]) -> EveningRecord:

@@ -1,13 +1,13 @@
 """What is different about a game at a club's table: the card that leads to it, and what it owes its evening."""
 
 import secrets
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Select, and_, bindparam, exists, func, select, update
+from flask import current_app
+from sqlalchemy import and_, bindparam, exists, func, select
 from sqlalchemy.orm import aliased
 
-from companion.records.games.record import GameRecord, new_version
+from companion.records.games.record import FromEvening, GameRecord
 from companion.records.models import Evening, Game, Player, Sitter, TableCard
 from companion.records.storage.engine import db
 from companion.rules.language import _
@@ -62,9 +62,10 @@ def find_card(link: str) -> Card | None:
     return Card._make(row) if row else None
 
 
-def touch_evenings(ids: Iterable[int] | Select[Any]) -> None:
-    """A new version makes the wall fetch the evening again, and the season add it up again."""
-    db.session.execute(update(Evening).where(Evening.id.in_(ids)).values(version=new_version()))
+def ask_evening(evening_id: int, sitting: int, final: bool) -> FromEvening:
+    """The one way in which a game hears from its club. The function that answers is named when the app starts."""
+    answer: FromEvening = current_app.extensions["ask_evening"](evening_id, sitting, final)
+    return answer
 
 
 def keep_evening_in_step(old: GameRecord, new: GameRecord) -> None:
@@ -76,7 +77,9 @@ def keep_evening_in_step(old: GameRecord, new: GameRecord) -> None:
         if rules != (agreed["edition"], agreed["house_rules"]):
             why = _("All tables of an evening play by the same rules. The organiser can change them for the evening.")
             raise Refused(Problem("evening-rules", why))
-    if any(seat.carried or seat.carried_wins for seat in new.setup.seats):
+    first_totals = [*(seat.carried for seat in old.setup.seats), old.handicap]
+    seats = zip(new.setup.seats, first_totals, strict=False)
+    if any(seat.carried_wins or seat.carried not in (0, total) for seat, total in seats):
         raise Refused(Problem("evening-rules", _("At a club’s table, everyone begins at 0.")))
     if not new.deleted and (new.names != old.names or old.deleted):
         others = Game.evening_id == table.evening_id, Game.sitting == table.sitting, Game.id != new.id, ~Game.deleted
@@ -85,4 +88,3 @@ def keep_evening_in_step(old: GameRecord, new: GameRecord) -> None:
         if twice := db.session.execute(seated.where(*others, *same)).first():
             why = _("{name} is at table {table} in this sitting.", name=twice.name, table=twice.table_number)
             raise Refused(Problem("at-another-table", why, field="name"))
-    touch_evenings([table.evening_id])

@@ -52,6 +52,7 @@ class Seat:
     carried: values.Carried = 0
     carried_wins: values.CarriedWins = 0
     left: values.Flag = False
+    joined: values.Flag = False  # came later, so `carried` is a handicap and not a total from paper
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,9 +75,17 @@ class Setup:
 
     @property
     def terms(self) -> Terms:
-        carried = tuple(seat.carried for seat in self.seats)
-        wins = tuple(seat.carried_wins for seat in self.seats)
-        return Terms(self.rules, carried, wins, self.rounds, self.target, self.at_least, self.ended)
+        return Terms(
+            edition=self.rules,
+            carried=tuple(seat.carried for seat in self.seats),
+            carried_wins=tuple(seat.carried_wins for seat in self.seats),
+            rounds=self.rounds,
+            target=self.target,
+            at_least=self.at_least,
+            ended=self.ended,
+            left=[number for number, seat in enumerate(self.seats) if seat.left],
+            joined=[number for number, seat in enumerate(self.seats) if seat.joined],
+        )
 
     @property
     def length(self) -> int | None:

@@ -1,18 +1,14 @@
 """The columns that are worked out from a game's history, so that lists and standings need not replay it."""
 
 import hashlib
-import inspect
 from functools import lru_cache
+from importlib.resources import files
 from pathlib import Path
 
-from companion.records.games.changes import Setup
-from companion.records.games.history import History
 from companion.records.games.record import GameRecord
 from companion.records.values import adapter
 from companion.rules.editions.edition import Edition
-from companion.rules.editions.house_rules import with_house_rules
 from companion.rules.names import name_key
-from companion.rules.scoring.tally import Tally
 
 
 def of_game(game: GameRecord) -> dict[str, object]:
@@ -33,16 +29,15 @@ def of_person(game: GameRecord, person: int) -> dict[str, int | None]:
     if person not in seats:
         return dict.fromkeys(("seat", "rank", "place", "total", "wins"))
     seat, score = seats.index(person), game.score
-    place = score.ranks[seat] if score.has_begun else None
-    rank = place if score.finished else None
+    place = game.own_score.ranks[seat] if score.has_begun else None
+    rank = score.ranks[seat] if score.has_begun and score.finished else None
     return {"seat": seat, "rank": rank, "place": place, "total": score.totals[seat], "wins": score.wins[seat]}
 
 
 def code_digest() -> str:
-    """Changes with any code that these columns or the tallies come from."""
-    files = sorted(Path(inspect.getfile(Tally)).parent.glob("*.py"))
-    files += [Path(inspect.getfile(each)) for each in (Edition, with_house_rules, Setup, History, GameRecord, of_game)]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    """Changes with any of the app's code, so that no fix to a rule can miss these columns or the tallies."""
+    sources = sorted(Path(str(files("companion"))).rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
 @lru_cache(maxsize=64)

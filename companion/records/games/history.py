@@ -60,6 +60,7 @@ def continued(history: History, changes: Iterable[Change]) -> History:
     setup, steps, rounds, openings = history.setup, list(history.steps), dict(history.rounds), dict(history.openings)
     done, undone = list(history.done), list(history.undone)
     for number, change in enumerate(changes, len(steps)):
+        change = _with_joiners_marked(change, setup)
         before = Change(
             at=change.at,
             setup=change.setup and setup,
@@ -80,6 +81,18 @@ def continued(history: History, changes: Iterable[Change]) -> History:
             undone.clear()
         steps.append(Step(number, change, before, about))
     return _scored(History(setup, steps, rounds, openings, done, undone), history)
+
+
+def _with_joiners_marked(change: Change, before: Setup) -> Change:
+    """Marks each seat that was added to the others. Done here, it reaches histories stored without the mark."""
+    if change.setup is None:
+        return change
+    seats = list(change.setup.seats)
+    for number, earlier in enumerate(before.seats[: len(seats)]):
+        seats[number] = replace(seats[number], joined=earlier.joined)
+    if tuple(seats[:-1]) == before.seats:
+        seats[-1] = replace(seats[-1], joined=True)
+    return replace(change, setup=replace(change.setup, seats=tuple(seats)))
 
 
 def _gone(thing: Thing) -> Thing:

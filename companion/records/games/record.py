@@ -3,7 +3,7 @@
 import datetime
 import secrets
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,10 +12,11 @@ from companion.records.games.changes import Change, Declared, Played, Setup
 from companion.records.games.history import History, continued
 from companion.rules.clock import Clock, Tap, run_clock
 from companion.rules.editions.edition import Edition
+from companion.rules.editions.house_rules import HouseRules, with_house_rules
 from companion.rules.language import Text, _
 from companion.rules.names import name_key
 from companion.rules.problems import Conflict, NotFound, Problem, Refused
-from companion.rules.scoring.game import MOST_ROUNDS, Row, Score, next_starter
+from companion.rules.scoring.game import MOST_ROUNDS, Row, Score, next_starter, ranked
 
 TOKEN = "[0-9a-f]{32}"  # what new_link makes
 MOST_CHANGES = 20_000
@@ -65,6 +66,18 @@ class AtTable(NamedTuple):
 
 
 @dataclass(frozen=True)
+class FromEvening:
+    """What a club evening decides about the game at one of its tables."""
+
+    house_rules: HouseRules = field(default_factory=dict)  # the evening's measure, as a table's ranking
+    places: Mapping[str, int] = field(default_factory=dict)  # by name, once this game's final has decided the evening
+
+    @property
+    def winners(self) -> list[str]:
+        return [name for name, place in self.places.items() if place == 1]
+
+
+@dataclass(frozen=True)
 class GameRecord:
     people: tuple[str, ...]  # the names of all who sit here, or ever did
     history: History
@@ -72,6 +85,7 @@ class GameRecord:
     in_statistics: bool = True
     deleted: bool = False
     at_table: AtTable | None = None
+    from_evening: FromEvening = field(default_factory=FromEvening)
     id: int = 0
     scorebook_id: int = 0
     uid: str = field(default_factory=new_link)
@@ -89,9 +103,25 @@ class GameRecord:
     def setup(self) -> Setup:
         return self.history.setup
 
-    @property
+    @cached_property
     def score(self) -> Score:
+        """The score to show. Once a final is over, its ranks are the places of the whole evening."""
+        places = self.from_evening.places
+        if all(name in places for name in self.names):
+            return replace(self.own_score, ranks=tuple(places[name] for name in self.names))
+        return self.own_score
+
+    @cached_property
+    def own_score(self) -> Score:
+        """The score with the ranks that this game alone gives."""
+        if self.from_evening.house_rules:
+            return ranked(replace(self.setup.terms, edition=self.rules), self.history.score)
         return self.history.score
+
+    @property
+    def handicap(self) -> int:
+        """The total that a newcomer starts from. With penalties only, starting from 0 would be a lead."""
+        return max(self.score.totals) if self.rules.lowest_is_best else 0
 
     @property
     def title(self) -> str | Text:
@@ -106,8 +136,9 @@ class GameRecord:
 
     @cached_property
     def rules(self) -> Edition:
-        """The rules with the box that those at the table use."""
-        return self.setup.rules.for_players(len(self.setup.present))
+        """The rules with the box that those at the table use, and at a club with the evening's measure."""
+        rules = with_house_rules(self.setup.rules, self.from_evening.house_rules)
+        return rules.for_players(len(self.setup.present))
 
     @property
     def seen(self) -> int:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import exists, select, update
 
+from companion.records import values
 from companion.records.games.changes import Change, Seat
 from companion.records.games.record import GameRecord
 from companion.records.games.settings import counting, no_such_seat
@@ -19,27 +20,28 @@ from companion.rules.problems import Problem, Refused, refuse
 
 
 @changes_game
-def join(game: GameRecord, name: str, carried: int = 0) -> GameRecord:
-    """A newcomer was away for the earlier rounds. Someone who had left gets their own seat back."""
+def join(game: GameRecord, name: str, handicap: int | None = None) -> GameRecord:
+    """A newcomer was away for the earlier rounds. Someone who had left goes on from their own seat and total."""
     for number, seat in enumerate(game.setup.seats):
         if seat.left and name_key(game.names[number]) == name_key(name):
-            return _with_seat(game, number, replace(seat, left=False, carried=carried or seat.carried))
+            return _with_left(game, number, False)
     refuse(replace(problem, field="name") for problem in same_names([*game.names, name]))
     refuse(replace(problem, field="name") for problem in seat_count_problems(len(game.names) + 1))
+    if handicap is None:
+        handicap = values.decode(values.Carried, game.handicap)
     game, (person,) = game.knowing([name])
-    return _with_seat(game, len(game.names), Seat(person, carried))
+    return _with_seat(game, len(game.names), Seat(person, handicap))
 
 
 @changes_game
 def set_left(game: GameRecord, number: int, left: bool) -> GameRecord:
     if number >= len(game.names):
         raise Refused(no_such_seat("seat"))
-    seat = game.setup.seats[number]
-    if seat.left == left:
+    if game.setup.seats[number].left == left:
         return game
     if left and len(game.setup.present) <= FEWEST_PLAYERS:
         raise Refused(Problem("player-count", _("Nobody can play on alone. End the game instead.")))
-    return _with_seat(game, number, replace(seat, left=left))
+    return _with_left(game, number, left)
 
 
 @changes_game
@@ -61,6 +63,14 @@ def _respell(game: GameRecord, name: str) -> None:
     elsewhere = exists(select(Sitter).where(Sitter.player_id == Player.id, Sitter.game_id != game.id))
     same = Player.scorebook_id == game.scorebook_id, Player.name_key == name_key(name)
     db.session.execute(update(Player).where(*same, ~elsewhere).values(name=name))
+
+
+def _with_left(game: GameRecord, number: int, left: bool) -> GameRecord:
+    """Refuses if it would change the places of a finished game, as it can with penalties only."""
+    changed = _with_seat(game, number, replace(game.setup.seats[number], left=left))
+    if game.score.finished and changed.own_score.ranks != game.own_score.ranks:
+        raise Refused(Problem("game-over", _("This game is over. Reopen it, or add one more round, to play on.")))
+    return changed
 
 
 def _with_seat(game: GameRecord, number: int, seat: Seat) -> GameRecord:

@@ -2,19 +2,19 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec
 
-from sqlalchemy import ColumnElement, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Select, bindparam, delete, insert, select, update
 
 from companion.records.games import derived, replayed
-from companion.records.games.at_table import keep_evening_in_step
+from companion.records.games.at_table import ask_evening, keep_evening_in_step
 from companion.records.games.changes import Change
-from companion.records.games.record import GONE, AtTable, GameKey, GameRecord, new_version
+from companion.records.games.record import GONE, AtTable, FromEvening, GameKey, GameRecord, new_version
 from companion.records.limits import require_room
-from companion.records.models import Game, Player, Setting, Sitter, StoredChange, StoredTally
+from companion.records.models import Evening, Game, Player, Setting, Sitter, StoredChange, StoredTally
 from companion.records.storage.engine import db, reading, writing
 from companion.records.values import adapter
 from companion.rules.clock import Tap
@@ -27,6 +27,7 @@ Arguments = ParamSpec("Arguments")
 BATCH = 500
 _PLAIN = ("uid", "series", "score_link", "watch_link", "version", "in_statistics", "deleted")
 _DROP_TALLY = delete(StoredTally).where(StoredTally.game_id == bindparam("game"), StoredTally.day == bindparam("on"))
+_FINISHED_FINAL = Game.final.is_(True), Game.finished.is_(True)
 _BY_KEY = select(Game).where(Game.id == bindparam("game"), Game.scorebook_id == bindparam("scorebook"))
 
 
@@ -108,11 +109,27 @@ def save_game(old: GameRecord, new: GameRecord) -> GameRecord:
         _insert(StoredChange, [each | {"game_id": new.id} for each in changes])
     _save_tallies(new.id, old.history.tallies, new.history.tallies)
     replayed.move_on(old, new)
-    if new.people != old.people:  # a name is spelled as the scorebook spells it
+    if new.at_table:
+        touch_evenings([new.at_table.evening_id])
+    # A name is spelled as the scorebook spells it, and a final's places come from its evening.
+    if new.people != old.people or (new.at_table and new.at_table.final):
         db.session.flush()
         db.session.expire_all()
         return load_game(new.key)
     return new
+
+
+def touch_evenings(ids: Collection[int] | Select[Any]) -> None:
+    """Call it after any change to these evenings. The wall, the season and the finals' tables then follow."""
+    db.session.execute(update(Evening).where(Evening.id.in_(ids)).values(version=new_version()))
+    derive_again(Game.evening_id.in_(ids), *_FINISHED_FINAL)
+
+
+def derive_again(*which: ColumnElement[bool]) -> None:
+    """Rewrites the derived columns of games whose evening has changed, and makes their phones fetch them again."""
+    db.session.flush()
+    query = select(Game).where(*which, ~Game.deleted).execution_options(populate_existing=True)
+    _derive(db.session.scalars(query).unique().all())
 
 
 def changes_game(
@@ -154,11 +171,18 @@ def rescore_if_needed() -> None:
         ids = db.session.scalars(select(Game.id)).all()
         for start in range(0, len(ids), BATCH):
             rows = db.session.scalars(select(Game).where(Game.id.in_(ids[start : start + BATCH]))).unique().all()
-            games = _records(rows)
-            for row, game in zip(rows, games, strict=True):
-                _update(row, replace(game, version=new_version(keeping=game.version)))
+            games = _derive(rows)
             _insert(StoredTally, [row for game in games for row in _tally_rows(game.id, game.history.tallies)])
+        derive_again(*_FINISHED_FINAL)  # their places rest on the columns of all the other tables
         db.session.merge(Setting(name="scoring", value=current))
+
+
+def _derive(rows: Sequence[Game]) -> list[GameRecord]:
+    games = _records(rows)
+    for row, game in zip(rows, games, strict=True):
+        _update(row, replace(game, version=new_version(keeping=game.version)))
+    db.session.flush()
+    return games
 
 
 def _row(key: GameKey) -> Game:
@@ -170,12 +194,14 @@ def _row(key: GameKey) -> Game:
 
 def _records(rows: Sequence[Game]) -> list[GameRecord]:
     histories = replayed.histories(rows)
+    ask = cache(ask_evening)  # the tables of a sitting get one answer
     return [
         GameRecord(
             people=tuple(sitter.player.name for sitter in row.sitters),
             history=histories[row.id],
             taps=adapter(tuple[Tap, ...]).validate_python(row.taps),
             at_table=AtTable._make(getattr(row, name) for name in AtTable._fields) if row.evening_id else None,
+            from_evening=ask(row.evening_id, row.sitting, row.final) if row.evening_id else FromEvening(),
             **{name: getattr(row, name) for name in (*_PLAIN, "id", "scorebook_id")},
         )
         for row in rows

@@ -17,7 +17,7 @@ from companion.records.club.moving import PackedClub, move_club, unpack_club, un
 from companion.records.games.keeping import forget_unseated
 from companion.records.games.links import open_scorebook
 from companion.records.games.record import GameRecord, new_link, new_version
-from companion.records.games.store import insert_games
+from companion.records.games.store import derive_again, insert_games
 from companion.records.limits import require_room
 from companion.records.models import Game, Import, Player, Scorebook, Sitter, StoredChange, StoredTally
 from companion.records.scorebooks.copies import Arrival, ByHistory, Fate
@@ -221,6 +221,7 @@ def _hand_over(ticket: Ticket, replaced: list[dict[str, Any]]) -> None:
     connection = db.session.connection()
     if replaced:
         _replace(replaced)
+        derive_again(Game.id.in_(game["old"] for game in replaced), Game.evening_id.is_not(None))
     uids = select(Game.uid).where(Game.scorebook_id == ticket.holding_id)
     if connection.scalar(select(Game.id).where(Game.scorebook_id == ticket.into_id, Game.uid.in_(uids)).limit(1)):
         raise Conflict(_MOVED_ON)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Select, delete, exists, select, update
 from sqlalchemy.orm import aliased
 
-from companion.records.games.at_table import touch_evenings
 from companion.records.games.record import new_version
+from companion.records.games.store import touch_evenings
 from companion.records.models import FormerName, Game, Player, Sitter
 from companion.records.storage.engine import db, reading, writing
 from companion.rules.language import _
@@ -82,6 +82,7 @@ def merge_players(scorebook_id: int, leaving: int, staying: int) -> Merge:
         # A game with both keeps both, or restoring it or an Undo in it would give one player two seats.
         moving = update(Sitter).where(Sitter.player_id == leaving, ~_beside(staying))
         db.session.execute(moving.values(player_id=staying, merged_from=leaving))
+        touch_evenings(select(Game.evening_id).where(Game.sitters.any(Sitter.merged_from == leaving)))
         return merge
 
 

@@ -9,6 +9,7 @@ from companion.rules.club.tables import FULL_TABLE, Table
 from companion.rules.scoring.game import shared_ranks
 
 Measure = Literal["wins", "points", "places"]
+Merit = tuple[float, ...]  # the higher, the better
 
 PARTS = 30  # to a place point, so that every share of one is a whole number
 _PLACE_POINTS = (4, 3, 1, 0)
@@ -21,10 +22,16 @@ class Record(NamedTuple):
     wins: int = 0
     points: int = 0
     place_parts: int = 0
+    rounds: int = 0
 
     @property
     def place_points(self) -> float:
         return self.place_parts / PARTS
+
+    @property
+    def average(self) -> float:
+        """The points for a round played."""
+        return self.points / self.rounds if self.rounds else 0
 
 
 @dataclass(frozen=True)
@@ -34,14 +41,17 @@ class Order:
     measure: Measure
     lowest_is_best: bool = False
 
-    def merit(self, record: Record) -> tuple[float, ...]:
-        # Penalties only grow, so going home early would win. More games come first.
-        points = (record.games, -record.points) if self.lowest_is_best else (record.points,)
-        if self.measure == "wins":
-            return record.wins, *points
-        if self.measure == "places":
-            return record.place_parts, *points
-        return points
+    def merits(self, rivals: Mapping[int, Record]) -> dict[int, Merit]:
+        """Returns what each of these records is worth beside the others."""
+        most_rounds = max((record.rounds for record in rivals.values()), default=0)
+        return {key: self._merit(record, most_rounds) for key, record in rivals.items()}
+
+    def _merit(self, record: Record, most_rounds: int) -> Merit:
+        first = {"wins": record.wins, "places": record.place_parts, "points": 0}[self.measure]
+        if self.lowest_is_best:  # penalties only grow, so going home early would win
+            played_enough = 2 * record.rounds >= most_rounds
+            return record.rounds > 0, played_enough, first, -record.average
+        return record.rounds > 0, first, record.points
 
 
 class Result(NamedTuple):
@@ -51,12 +61,20 @@ class Result(NamedTuple):
     wins: Sequence[int]
     totals: Sequence[int]
     ranks: Sequence[int]
-    has_begun: bool
+    rounds: Sequence[int]
+
+    @property
+    def has_begun(self) -> bool:
+        return any(self.rounds)
 
 
 class Sitting(NamedTuple):
     results: Sequence[Result]
     final: bool = False
+
+    @property
+    def is_begun_final(self) -> bool:
+        return self.final and any(table.has_begun for table in self.results)
 
 
 class Placed(NamedTuple):
@@ -81,33 +99,32 @@ def added(records: Iterable[Record]) -> Record:
 
 
 def records(sittings: Iterable[Sitting]) -> dict[int, Record]:
-    """Of everyone who was seated. A game adds nothing until it has begun."""
+    """Of everyone who was seated. A game adds nothing for a player who has no round in it."""
     games: defaultdict[int, list[Record]] = defaultdict(list)
     for sitting in sittings:
         for result in sitting.results:
-            seats = zip(result.players, result.wins, result.totals, place_parts(result.ranks), strict=True)
-            for player, wins, total, parts in seats:
-                games[player].append(Record(1, wins, total, parts) if result.has_begun else Record())
+            parts = place_parts(result.ranks)
+            for seat, player in enumerate(result.players):
+                record = Record(1, result.wins[seat], result.totals[seat], parts[seat], result.rounds[seat])
+                games[player].append(record if record.rounds else Record())
     return {player: added(own) for player, own in games.items()}
 
 
 def rank_evening(sittings: Sequence[Sitting], order: Order, carry: bool) -> list[Placed]:
     """Once a final has begun, its players take the first places. `carry` keeps their earlier scores in it."""
     gathered = records(sitting for sitting in sittings if not sitting.final)
-    finals_reached: dict[int, int] = {}
-    finals = (sitting for sitting in sittings if sitting.final and any(table.has_begun for table in sitting.results))
+    merits = {player: (0, *merit) for player, merit in order.merits(gathered).items()}
+    finals = [sitting for sitting in sittings if sitting.is_begun_final]
     for stage, final in enumerate(finals, 1):
-        for player, record in records([final]).items():
-            gathered[player] = added([gathered.get(player, Record()), record]) if carry else record
-            finals_reached[player] = stage
-    return rank(gathered, order, finals_reached)
+        finalists = records([final])
+        if carry:
+            finalists = {player: added([gathered.get(player, Record()), own]) for player, own in finalists.items()}
+        gathered |= finalists
+        merits |= {player: (stage, *merit) for player, merit in order.merits(finalists).items()}
+    in_a_final = records(finals)
+    return [Placed(place, player, gathered[player], player in in_a_final) for place, player in placed(merits)]
 
 
-def rank(gathered: Mapping[int, Record], order: Order, finals_reached: Mapping[int, int]) -> list[Placed]:
-    """Best first. Equal players share a place."""
-    places = shared_ranks([(finals_reached.get(player, 0), *order.merit(gathered[player])) for player in gathered])
-    placed = (
-        Placed(place, player, record, player in finals_reached)
-        for place, (player, record) in zip(places, gathered.items(), strict=True)
-    )
-    return sorted(placed, key=lambda line: line.place)
+def placed(merits: Mapping[int, Merit]) -> list[tuple[int, int]]:
+    """Returns each place with its player, best first. Equal players share a place."""
+    return sorted(zip(shared_ranks(list(merits.values())), merits, strict=True))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from companion.rules.club.ranking import Order, Record, Sitting, added, rank, records
+from companion.rules.club.ranking import Order, Record, Sitting, added, placed, records
 
 
 class SeasonLine(NamedTuple):
@@ -27,9 +27,14 @@ def rank_season(evenings: Sequence[Mapping[int, Record]], order: Order, best: in
     for evening in evenings:
         for player, record in evening.items():
             played[player].append(record)
-    counted = {player: sorted(own, key=order.merit, reverse=True)[:best] for player, own in played.items()}
+    counted = {player: _best_first(own, order)[:best] for player, own in played.items()}
     sums = {player: added(own) for player, own in counted.items()}
     return [
-        SeasonLine(place, player, record, len(played[player]), len(counted[player]))
-        for place, player, record, _finalist in rank(sums, order, {})
+        SeasonLine(place, player, sums[player], len(played[player]), len(counted[player]))
+        for place, player in placed(order.merits(sums))
     ]
+
+
+def _best_first(evenings: Sequence[Record], order: Order) -> list[Record]:
+    merits = order.merits(dict(enumerate(evenings)))
+    return [evenings[number] for _place, number in placed(merits)]

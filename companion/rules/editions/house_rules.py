@@ -27,9 +27,7 @@ class HouseRule:
 YES_OR_NO = {True: _("yes"), False: _("no")}
 
 HOUSE_RULES = {
-    "scoring": HouseRule(
-        _("Scoring"), {"signed": _("plus and minus"), "penalties": _("penalties only, lowest total is best")}
-    ),
+    "scoring": HouseRule(_("Scoring"), {"signed": _("plus and minus"), "penalties": _("penalties only")}),
     "joker_penalty": HouseRule(_("Joker left on a rack"), most=500),
     "opening_points": HouseRule(_("Points to open"), most=200, zero=_("no minimum")),
     "table_on_opening_turn": HouseRule(_("Use the table on the opening turn"), YES_OR_NO),
@@ -62,6 +60,9 @@ def with_house_rules(edition: Edition, house_rules: HouseRules) -> Edition:
     if "tiles" in house_rules and edition.small_box_up_to:
         # Naming a box is a change even when it is the edition's own: it no longer depends on the players.
         changes["tiles"] = house_rules["tiles"]
+    if changes.get("scoring") == "penalties":
+        # The lowest total then wins in every edition, unless the table itself says who wins.
+        changes["ranking"] = house_rules.get("ranking", "total")
     house = tuple(name for name in HOUSE_RULES if name in changes or name in edition.house)
     return replace(_changed(edition, changes), house=house)
 

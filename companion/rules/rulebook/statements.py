@@ -127,7 +127,10 @@ def _ranking(edition: Edition) -> Statement:
         text = _("The lowest total takes the game.")
     else:
         text = _("The highest total takes the game.")
-    return says(edition.standing("ranking", "scoring"), text)
+    if edition.lowest_is_best:
+        joins = _("Whoever joins starts from the highest total.")
+        return says("house", text, _("Whoever leaves early comes last."), joins)
+    return says(edition.standing("ranking"), text)
 
 
 def _blocked(edition: Edition) -> Said:

@@ -2,7 +2,8 @@
 
 import datetime
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 from typing import NamedTuple
 
 from companion.rules.editions.edition import Edition
@@ -33,6 +34,8 @@ class Terms:
     target: int | None = None
     at_least: int = 0  # rounds that count, whatever the length says
     ended: bool = False
+    left: Collection[int] = ()
+    joined: Collection[int] = ()  # the seats whose first total is a handicap
 
 
 class Row(NamedTuple):
@@ -96,12 +99,34 @@ def score_game(terms: Terms, deals: Iterable[Deal], so_far: Score | None = None)
         over = _is_over(terms, played, totals)
         if not result.redealt:
             dealt += 1
-    racks = _deciding_racks(rows, terms.edition) if played == 1 else None
-    idle = [seat for seat, total in enumerate(totals) if played and seat not in took_part and not total]
-    ranks = _ranks(terms.edition, totals, wins, racks, idle)
-    return Score(
-        tuple(rows), totals, tuple(wins), ranks, played, dealt, over, over or terms.ended, frozenset(took_part)
+    score = Score(
+        rows=tuple(rows),
+        totals=totals,
+        wins=tuple(wins),
+        played=played,
+        dealt=dealt,
+        over=over,
+        finished=over or terms.ended,
+        took_part=frozenset(took_part),
     )
+    return ranked(terms, score)
+
+
+def ranked(terms: Terms, score: Score) -> Score:
+    """Returns the score with the ranks that these terms give it."""
+    edition = terms.edition
+    racks = _deciding_racks(score.rows, edition) if score.played == 1 else None
+    merits: list[tuple[float, ...]] = []
+    for seat, total in enumerate(score.totals):
+        stayed = True
+        points: float = total
+        if edition.lowest_is_best:  # penalties only grow, so playing less would win
+            stayed = not _left_early(terms, score, seat)
+            points = -inf if _has_no_score(terms, score, seat) else -total
+        wins = score.wins[seat] if edition.ranks_by_wins else 0
+        rack = racks[seat] if racks else 0
+        merits.append((stayed, wins, points, -inf if rack is None else -rack))
+    return replace(score, ranks=shared_ranks(merits))
 
 
 def next_starter(previous: Row | None, first: int, present: Collection[int]) -> int:
@@ -135,14 +160,15 @@ def _deciding_racks(rows: Sequence[Row], edition: Edition) -> BySeat | None:
     return row.result.costs if blocked and edition.blocked == "family" else None
 
 
-def _ranks(
-    edition: Edition, totals: Sequence[int], wins: Sequence[int], racks: BySeat | None, idle: Collection[int]
-) -> tuple[int, ...]:
-    merits: list[tuple[float, ...]] = []
-    for seat, total in enumerate(totals):
-        points: float = total
-        if edition.lowest_is_best:
-            points = float("-inf") if seat in idle else -total  # a 0 from never playing wins nothing
-        rack = racks[seat] if racks else 0
-        merits.append((wins[seat] if edition.ranks_by_wins else 0, points, float("-inf") if rack is None else -rack))
-    return shared_ranks(merits)
+def _left_early(terms: Terms, score: Score, seat: int) -> bool:
+    """Whoever played the last round of a finished game has not left early."""
+    if seat not in terms.left:
+        return False
+    last = next((row for row in reversed(score.rows) if row.counted), None)
+    return not (score.finished and last and seat in last.deal.entry.present)
+
+
+def _has_no_score(terms: Terms, score: Score, seat: int) -> bool:
+    """Whether others have played, while this seat has neither a round nor a total from paper."""
+    from_paper = terms.carried[seat] and seat not in terms.joined
+    return score.played > 0 and seat not in score.took_part and not from_paper

@@ -20,7 +20,7 @@ from companion.web.http.polling import version_json
 
 class Newcomer(values.Body):
     name: values.Name
-    carried: values.Carried = 0
+    carried: values.Carried | None = None
 
 
 class Leaving(values.Body):

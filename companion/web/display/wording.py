@@ -105,6 +105,8 @@ def names_at(game: GameRecord, seats: Iterable[int]) -> Listed:
 
 
 def rules_line(rules: Edition) -> Text:
+    if rules.ranks_by_wins and "ranking" in rules.house:
+        return _("Most rounds won · {edition} · joker {cost}", edition=rules.name, cost=rules.joker_penalty)
     if rules.lowest_is_best:
         return _("Lowest wins · {edition} · joker {cost}", edition=rules.name, cost=rules.joker_penalty)
     if rules.house:

@@ -39,7 +39,7 @@ class EditionForm(RulesForm):
         house_rules, edition = super().house_rules, EDITIONS[self.edition_key]
         agreed = self.agreed_joker.data
         if edition.joker_is_agreed and self.edition.data in EDITIONS and agreed not in (None, edition.joker_penalty):
-            return {"joker_penalty": agreed} | house_rules
+            return house_rules | {"joker_penalty": agreed}
         return house_rules
 
 

@@ -34,8 +34,15 @@ class RulesForm(Form):
 
     @property
     def house_rules(self) -> HouseRules:
-        typed = {name: self[name].data for name in HOUSE_RULES if self[name].data is not None}
-        return self.saved[self.edition.data].house_rules | typed if self.edition.data in self.saved else typed
+        """Saved rules hold as they were saved: the fields may still show those of an earlier game."""
+        if self.edition.data in self.saved:
+            return self.saved[self.edition.data].house_rules
+        return {name: self[name].data for name in HOUSE_RULES if self[name].data is not None}
+
+    @property
+    def saved_fields(self) -> dict[str, HouseRules]:
+        """What a script fills the fields with when saved rules are chosen."""
+        return {key: each.house_rules | {"edition": each.edition} for key, each in self.saved.items()}
 
     @property
     def rules(self) -> Edition:

@@ -19,12 +19,10 @@ from companion.web.pages.game import blueprint, to_board
 @blueprint.route("/players", methods=["GET", "POST"])
 def players(link: str) -> ResponseReturnValue:
     game = get_game(key := scorer(link))
-    # Where the lowest total wins, whoever began at 0 would lead.
-    level = max(game.score.totals) if game.rules.lowest_is_best and not game.at_table else None
-    form, others = NewcomerForm(carried=level or None), _others(key, game)
+    form, others = NewcomerForm(carried=game.handicap or None), _others(key, game)
     if form.validate_on_submit() and (names := form.meant([form.name.data or ""], others)):
         with form.showing_problems():
-            seats.join(key, names[0], form.carried.data or 0)
+            seats.join(key, names[0], None if game.at_table else form.carried.data)
             return to_board()
     return render_template("game/players.html", game=game, form=form, earlier=others), form.status
 

@@ -1,0 +1,354 @@
+"""Every place that names a winner names the same one, and it is the one that the heading describes.
+
+The expected places are worked out here from the racks, without the app's scoring.
+"""
+
+import csv
+import re
+from collections import Counter
+from fractions import Fraction
+from random import Random
+
+import pytest
+from sqlalchemy import update
+
+from companion.records.games.links import follow_scorebook_link
+from companion.records.games.store import each_game
+from companion.records.models import Game, Setting, Sitter, StoredChange
+from companion.records.storage.engine import db
+from tests.people import AWAY, FOUR, Person, codes, pdf_pages, seated, words
+
+pytestmark = pytest.mark.shares_app
+
+EDITIONS = ["sabra-2019", "classic", "classic-2014", "xp", "tournament", "runo"]
+EIGHT = [*FOUR, "Eli", "Fay", "Gus", "Hal"]
+PENALTIES = {"scoring": "penalties"}
+NAME = re.compile("|".join(EIGHT))
+
+
+class Pencil:
+    """One game's scores, as someone at the table would keep them."""
+
+    def __init__(self, game, edition, house_rules):
+        self.game, self.names = game, game.column("name")
+        self.has_points = edition != "runo"
+        self.penalties = self.has_points and house_rules.get("scoring") == "penalties"
+        own = "wins" if edition in ("classic", "tournament") and not self.penalties else "total"
+        self.by_wins = house_rules.get("ranking", own) == "wins" or not self.has_points
+        self.bonus, self.cap = house_rules.get("win_bonus", 0), house_rules.get("loss_cap", 999)
+        self.points, self.wins, self.rounds, self.handicaps = Counter(), Counter(), Counter(), Counter()
+        self.left, self.last_round = set(), []
+
+    def play(self, random):
+        here = [name for name in self.names if name not in self.left]
+        self.last_round = random.sample(here, min(4, random.choice([len(here), len(here), 2])))
+        winner, *losers = self.last_round
+        racks = {name: random.choice([1, 2, 3, 40, 70]) for name in losers}
+        self.game.play(["" if name == winner else racks.get(name, AWAY) for name in self.names])
+        self.wins[winner] += 1
+        self.rounds.update(self.last_round)
+        if self.has_points:
+            costs = {name: min(rack, self.cap) for name, rack in racks.items()}
+            if self.penalties:
+                self.points.update(costs | {winner: -self.bonus})
+            else:
+                self.points.subtract(costs)
+                self.points[winner] += sum(costs.values()) + self.bonus
+
+    def come_or_go(self, random):
+        name = random.choice([*self.names, "Hal"])
+        if name in self.left:
+            self.game.client.post(f"{self.game.api}/seats", json={"name": name, "carried": 191})
+            self.left.remove(name)
+        elif name not in self.names:
+            assert self.game.join(name).status_code == 201
+            self.handicaps[name] = max(map(self.total, self.names)) if self.penalties else 0
+            self.names.append(name)
+        elif len(self.names) - len(self.left) > 2:
+            assert self.game.leave(self.names.index(name)).status_code == 200
+            self.left.add(name)
+
+    def total(self, name):
+        return self.points[name] + self.handicaps[name]
+
+    def places(self):
+        def merit(name):
+            wins = self.wins[name] if self.by_wins else 0
+            if not self.penalties:
+                return wins, self.total(name)
+            stayed = name not in self.left or name in self.last_round
+            return stayed, wins, -self.total(name) if self.rounds[name] else -(10**6)
+
+        return places_by({name: merit(name) for name in self.names})
+
+
+def places_by(merits):
+    return {name: 1 + sum(other > merit for other in merits.values()) for name, merit in merits.items()}
+
+
+def first(places):
+    return {name for name, place in places.items() if place == 1}
+
+
+def evening_merits(pencils, measure, names):
+    wins, points, rounds, place_points = Counter(), Counter(), Counter(), Counter()
+    for pencil in pencils:
+        wins.update(pencil.wins), points.update(pencil.points), rounds.update(pencil.rounds)
+        places = pencil.places()
+        for name in pencil.rounds:
+            tied = list(places.values()).count(places[name])
+            place_points[name] += Fraction(sum([4, 3, 1, 0][places[name] - 1 :][:tied]), tied)
+    deciding = {"wins": wins, "places": place_points, "points": Counter()}[measure]
+    most = max(rounds[name] for name in names)
+
+    def merit(name):
+        if not rounds[name]:
+            return (0,)
+        if pencils[0].penalties:
+            return 1, rounds[name] >= most / 2, deciding[name], -Fraction(points[name], rounds[name])
+        return 1, deciding[name], points[name]
+
+    return {name: merit(name) for name in names}
+
+
+def some_house_rules(random, edition):
+    choices = {"scoring": ["penalties"] * 2, "ranking": ["wins", "total"], "loss_cap": [30], "win_bonus": [10]}
+    if edition == "runo":
+        del choices["win_bonus"]
+    return {name: value for name, values in choices.items() if (value := random.choice([None, *values]))}
+
+
+def named(pattern, markup):
+    return set(NAME.findall(re.search(pattern, markup, re.S)[1]))
+
+
+def check_game(host, pencil, places, winners):
+    game = pencil.game
+    ranks = [places[name] for name in pencil.names]
+    assert game.column("rank") == ranks
+    assert game.column("total") == [pencil.total(name) for name in pencil.names]
+    sheet = host.get(f"{game.page}/record.html")
+    assert {
+        "board": named(r'<h2 class="winner">(.*?)</h2>', host.get(game.page).text),
+        "result": named(r'id="result".*?<h2>(.*?)</h2>', host.get(f"{game.page}/result").text),
+        "history": named(rf'href="{game.page}".*?<b>(.*?)</b>', host.get("/history").text),
+        "sheet": named(r'class="outcome">(.*?)</p>', sheet.text),
+    } == dict.fromkeys(("board", "result", "history", "sheet"), winners)
+    rows = csv.reader(host.get(f"{game.page}/game.csv").data.decode("utf-8-sig").splitlines())
+    assert ["Place", *map(str, ranks)] in [row[: len(ranks) + 1] for row in rows]
+    said = words(sheet)
+    assert ("Lowest wins" in said) == (pencil.penalties and not pencil.by_wins)
+    assert ("most rounds won" in said.split("Rules in force")[1]) == pencil.by_wins
+    assert not (pencil.by_wins and "lowest total" in said.lower())
+
+
+def check_pdf(host, game, winners):
+    text = pdf_pages(host.get(f"{game.page}/record.pdf").data)[0]
+    assert named(r"Finished after(.*?) (?:wins?|share the win) ", text) == winners
+
+
+def games_won(host):
+    return +Counter({name: line.games_won for name, line in host.standings().items()})
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_a_game_has_one_winner(host, guest, request, seed):
+    random, edition = Random(seed), EDITIONS[seed % 6]
+    house_rules = some_house_rules(random, edition)
+    game = host.starts(edition, EIGHT[: random.randint(2, 5)], house_rules=house_rules, open=True)
+    pencil = Pencil(game, edition, house_rules)
+    for _ in range(random.randint(2, 6)):
+        pencil.play(random)
+        if random.random() < 0.6:
+            pencil.come_or_go(random)
+    game.change(ended=True)
+
+    places = pencil.places()
+    check_game(host, pencil, places, first(places))
+    assert games_won(host) == Counter(first(places))
+    assert guest.imports(host.get(f"{game.page}/game.csv").data).status_code == 201
+    assert guest.games()[0].state["players"] == game.state["players"]
+    if seed < 6:
+        request.getfixturevalue("pango")
+        check_pdf(host, game, first(places))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_an_evening_has_one_winner(host, request, seed):
+    random, edition = Random(seed), EDITIONS[seed // 4]
+    house_rules = some_house_rules(random, edition)
+    measure = random.choice(["wins", "places"]) if edition == "runo" else ["wins", "places", "points"][seed % 3]
+    carry = random.random() < 0.5
+    evening = host.starts_evening(EIGHT, edition, 3, house_rules=house_rules, ranking=measure, carry=carry)
+    at_tables = house_rules | {"wins": {"ranking": "wins"}, "points": {"ranking": "total"}, "places": {}}[measure]
+
+    def play_sitting(**body):
+        assert evening.seat(**body).status_code == 201
+        pencils = [Pencil(table, edition, at_tables) for table in evening.tables()]
+        for pencil in pencils * 3:
+            pencil.play(random)
+        return pencils
+
+    earlier = play_sitting()
+    merits = evening_merits(earlier, measure, EIGHT)
+    assert {name: place for place, name, *_ in evening.ranking} == places_by(merits)
+    final = play_sitting(top=8 if seed % 2 and min(merits.values()) > (0,) else 4)
+    finalists = [name for pencil in final for name in pencil.names]
+    in_final = evening_merits(earlier + final if carry else final, measure, finalists)
+    places = places_by({name: (name in finalists, in_final.get(name, merits[name])) for name in EIGHT})
+
+    assert {name: place for place, name, *_ in evening.ranking} == places
+    won = Counter(first(places))
+    for pencil in earlier:
+        check_game(host, pencil, pencil.places(), first(pencil.places()))
+        won.update(first(pencil.places()))
+    for pencil in final:
+        check_game(host, pencil, places, first(places))
+    assert games_won(host) == won
+    if seed < 2:
+        request.getfixturevalue("pango")
+        check_pdf(host, final[-1].game, first(places))
+
+
+@pytest.mark.parametrize("edition", ["classic", "tournament"])
+def test_penalties_replace_most_rounds_won_unless_the_table_asks_for_it(host, edition):
+    game = host.starts(edition, FOUR[:2], [["", 10], ["", 11], [67, ""]], house_rules=PENALTIES, rounds=3)
+    assert (game.column("total"), game.column("rank")) == ([67, 21], [2, 1])
+    assert "Lowest wins" in host.reads(game.page)
+    game.change(house_rules=PENALTIES | {"ranking": "wins"})
+    assert game.column("rank") == [1, 2]
+    assert "Most rounds won ·" in host.reads(game.page)
+    blank = host.reads(f"/print/scoresheet/{edition}.html?scoring=penalties&ranking=wins")
+    assert "lowest total" not in blank.lower()
+
+
+def test_with_penalties_leaving_early_loses_and_going_home_afterwards_does_not(host):
+    game = host.starts(players=FOUR[:3], playing=[["", 25, 6]], house_rules=PENALTIES, rounds=2)
+    game.leave(2)
+    game.play([24, "", AWAY])
+    assert (game.column("total"), game.column("rank")) == ([24, 25, 6], [1, 2, 3])
+    assert "Whoever leaves early comes last." in host.reads(game.page)
+    assert codes(game.leave(2, left=False)) == ["game-over"]
+
+    game = host.starts(players=FOUR[:3], playing=[["", 25, 6]], house_rules=PENALTIES, rounds=1)
+    assert game.leave(0).json["players"][0]["rank"] == 1
+
+
+def test_someone_who_comes_back_goes_on_from_their_own_total(host):
+    game = host.starts(players=FOUR[:3], playing=[["", 81, 110]], house_rules=PENALTIES, open=True)
+    game.leave(2)
+    url = f"{game.page}/players"
+    host.submit(url, host.form_on(url), name="Cy")
+    host.submit(url, name="Dee", carried="")
+    host.submit(url, name="Eli", carried="0")
+    assert game.column("total") == [0, 81, 110, 110, 0]
+
+
+def test_a_handicap_is_told_from_a_total_from_paper_in_older_games_and_in_files(host, guest):
+    def joined(person):
+        with person.app.app_context():
+            scorebook = follow_scorebook_link(person.scorebook_url[-32:])
+            (stored,) = each_game(Game.scorebook_id == scorebook.id)
+            return [(seat.carried, seat.joined) for seat in stored.setup.seats]
+
+    game = host.starts(players=FOUR[:2], playing=[["", 9]], house_rules=PENALTIES, open=True, carried=[5, 20])
+    game.join("Cy"), game.undo(), game.redo(), game.leave(0)
+    guest.imports(host.get(f"{game.page}/game.csv").data)
+    assert joined(host) == joined(guest) == [(5, False), (20, False), (29, True)]
+
+    with host.app.app_context():
+        game_id = db.session.scalar(db.select(Game.id).where(Game.score_link == game.link))
+        unmarked = db.func.replace(StoredChange.change, ',"joined":true', "")
+        db.session.execute(update(StoredChange).where(StoredChange.game_id == game_id).values(change=unmarked))
+        db.session.execute(update(Game).where(Game.id == game_id).values(version="older.release"))
+        db.session.commit()
+    assert joined(host) == [(5, False), (20, False), (29, True)]
+
+
+def test_saved_house_rules_are_not_mixed_with_the_last_games(host):
+    ours = {"joker_penalty": 35}
+    last = host.starts(house_rules={"joker_penalty": 50, "win_bonus": 10})
+    host.submit("/house-rules", name="Ours", edition="classic", joker_penalty="35")
+    host.submit("/new", host.form_on("/new"), seated(*FOUR[:2]), edition="saved:Ours")
+    game = host.games()[0]
+    game.play(["", "j 3"])
+    assert (game.state["house_rules"], game.column("total")) == (ours, [38, -38])
+
+    for url in (f"{last.page}/rematch/new", f"{last.page}/settings/rules"):
+        host.submit(url, host.form_on(url), edition="saved:Ours")
+    assert [each.state["house_rules"] for each in host.games()] == [ours] * 3
+
+    evening = host.starts_evening(FOUR, house_rules={"win_bonus": 10})
+    evening.seat()
+    url = f"{evening.page}/format"
+    host.submit(url, host.form_on(url), edition="saved:Ours")
+    assert evening.state["format"]["house_rules"] == ours
+
+
+def evening_with_a_final(host):
+    """Ana wins two small rounds and Ben a large one. In the final, whose scores are added, Cy wins by a little."""
+    evening = host.starts_evening(FOUR, "sabra-2019", rounds=3, carry=True)
+    for body, racks in (({}, [("Ana", 1), ("Ana", 1), ("Ben", 50)]), ({"top": 4}, [("Cy", 1)])):
+        evening.seat(**body)
+        (table,) = evening.tables()
+        for winner, rack in racks:
+            table.play(["" if name == winner else rack for name in table.column("name")])
+    table.change(ended=True)
+    return evening, evening.tables(0)[0], table
+
+
+@pytest.mark.both_databases
+def test_a_finals_table_follows_whatever_changes_its_evening(host, guest):
+    evening, earlier, final = evening_with_a_final(host)
+    assert ("Ana wins the evening" in host.reads(final.page), games_won(host)) == (True, {"Ana": 2})
+
+    assert guest.upload("/import/scorebook", host.get("/scorebook.json").data).status_code == 200
+    assert games_won(guest) == {"Ana": 2}
+
+    version = final.version
+    earlier.correct("r1", ["" if name == "Ben" else 1 for name in earlier.column("name")])
+    assert ("Ben wins the evening" in host.reads(final.page), games_won(host)) == (True, {"Ben": 2})
+    assert final.version != version
+    earlier.undo()
+
+    url = f"{evening.page}/format"
+    host.submit(url, host.form_on(url), measure="points")
+    assert games_won(host) == {"Ben": 2}
+    host.submit(url, host.form_on(url), carry="")
+    assert games_won(host) == {"Ben": 1, "Cy": 1}
+    final.change(ended=False)
+    assert ("wins the evening" in host.reads(final.page), games_won(host)) == (False, {"Ben": 1})
+
+
+def test_merging_two_players_can_change_the_evenings_winner(host):
+    evening = host.starts_evening(FOUR, "sabra-2019", carry=True)
+    for present in (["Eli", "Fay"], ["Eli", "Fay"], ["Eli", "Fay"], FOUR):
+        evening.plays(present=present)
+    evening.plays(present=FOUR, top=4)
+    assert games_won(host) == {"Ana": 2, "Eli": 3}
+    ids = host.player_ids()
+    host.submit("/players", leaving=ids["Eli"], staying=ids["Ben"])
+    assert games_won(host) == {"Ana": 1, "Ben": 4}
+
+
+def test_at_a_clubs_table_a_handicap_counts_in_the_game_and_not_in_the_evening(host):
+    evening = host.starts_evening(FOUR[:2], rounds=2, ranking="points", house_rules=PENALTIES)
+    evening.seat()
+    (table,) = evening.tables()
+    table.play(["", 30])
+    table.join("Cy")
+    table.play([5, "", 2])
+    assert (table.column("total"), table.column("rank")) == ([5, 30, 32], [1, 2, 3])
+    assert {name: points for _place, name, _wins, points in evening.ranking}["Cy"] == 2
+
+
+def test_stored_games_are_ranked_again_by_a_new_release(make_app):
+    host = Person(make_app())
+    evening_with_a_final(host)
+    host.starts("classic", ["Eli", "Fay"], [["", 10], ["", 11], [67, ""]], house_rules=PENALTIES, rounds=3)
+    with host.app.app_context():
+        db.session.execute(update(Sitter).values(rank=1, place=1, wins=0))
+        db.session.execute(update(Setting).where(Setting.name == "scoring").values(value="an older release"))
+        db.session.commit()
+    make_app()
+    assert games_won(host) == {"Ana": 2, "Fay": 1}

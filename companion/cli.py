@@ -17,16 +17,20 @@ from companion.records.storage.automatic_backups import LONGEST_KEPT
 from companion.records.storage.backups import back_up, newest_good_backup, restore
 from companion.records.storage.engine import Damaged, StorageError
 from companion.records.storage.location import locate
-from companion.terminal import echo_qr_code, has_desktop, has_person, own_command
+from companion.terminal import echo_qr_code, has_desktop, is_terminal, own_command
 from companion.web.app import create_app
 from companion.web.http.addresses import EVERY_ADDRESS, ServerError, phone_urls
-from companion.web.http.server import Server, listen
+from companion.web.http.server import listen, run_server, stop_on_signals
 
-USUAL_HOST, USUAL_PORT = "0.0.0.0", 8000
+USUAL_HOST = "0.0.0.0"
+USUAL_PORT = 8000
+MOST_QR_CODES = 10  # more would scroll the list of scorebooks away
 
 data_option = click.option("--data", type=click.Path(path_type=Path), help="The data folder [COMPANION_DATA].")
 host_option = click.option("--host", default=USUAL_HOST, help="The address that it listens on.  [default: all]")
-port_option = click.option("--port", type=click.IntRange(0, 65535), default=USUAL_PORT, show_default=True)
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=USUAL_PORT, envvar="PORT", help="[default: PORT, or 8000]"
+)
 
 
 def server_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -34,6 +38,8 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 class Command(click.Command):
+    """A command that reports the failures a host can mend in one line, without a traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -44,11 +50,14 @@ class Command(click.Command):
 
 
 class Commands(click.Group):
+    """The group of commands, which runs `serve` when none is named."""
+
     command_class = Command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        serving = not args or (args[0].startswith("-") and args[0] not in ("--help", "--version"))
-        return super().parse_args(ctx, ["serve", *args] if serving else args)
+        if not args or (args[0].startswith("-") and args[0] not in ("--help", "--version")):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
 
 
 @click.group(cls=Commands)
@@ -63,34 +72,26 @@ def main() -> None:
 def serve(host: str, port: int, data: Path | None, no_browser: bool) -> None:
     """Serve the app to the phones on this network."""
     # The port comes first: an older release that is still running must not have its database migrated.
-    listener = click.get_current_context().with_resource(listen(host, port))
-    port = listener.getsockname()[1]
-    app = create_app({"DATA": data})
-    server = Server(app, listener)
-    first, *others = _addresses(app, host, port)
-    app.config.update(PHONE_URL=first, OTHER_URLS=others)
-    app.extensions["backups"].start()
-    try:
-        click.echo(f"Tile Companion is running. On a phone, scan the code or open {first}")
-        echo_qr_code(first)
-        if others:
-            click.echo(f"If that address does not answer, try {' or '.join(others)}")
+    with listen(host, port) as listener:
+        port = listener.getsockname()[1]
+        app = create_app({"DATA": data})
+        stop_on_signals()
+        urls = _server_urls(app, host, port)
+        app.config.update(PHONE_URL=urls[0], OTHER_URLS=urls[1:])
+        options = _options_to_repeat(host, port, data)
+
+        click.echo(f"Tile Companion is running. On a phone, scan the code or open {urls[0]}")
+        echo_qr_code(urls[0])
+        if urls[1:]:
+            click.echo(f"If that address does not answer, try {' or '.join(urls[1:])}")
         click.echo(f"Your data is in {app.config['LOCATION']}")
-        listing = own_command("scorebooks", *_as_options(host, port, data))
-        click.echo(f"Games missing after a change of address? Run: {listing}")
-        if has_person():
-            here = _addresses(app, EVERY_ADDRESS.get(host, host), port)[0]
-            with app.test_request_context(base_url=here):
-                page = _host_page()
-            click.echo(f"Your host page, which is for you alone: {page}")
-            if has_desktop() and not no_browser:
-                threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
-        else:
-            click.echo(f"For your host page, run: {own_command('host', *_as_options(host, port, data))}")
+        click.echo(f"Games missing after a change of address? Run: {own_command('scorebooks', *options)}")
+        if is_terminal():
+            _offer_host_page(app, host, port, open_browser=has_desktop() and not no_browser)
+        else:  # this goes to a service's log, which must hold no link
+            click.echo(f"For your host page, run: {own_command('host', *options)}")
         click.echo("Press Ctrl+C to stop.")
-        server.run()
-    finally:
-        app.extensions["backups"].stop()
+        run_server(app, listener)
 
 
 @main.command("host")
@@ -98,20 +99,21 @@ def serve(host: str, port: int, data: Path | None, no_browser: bool) -> None:
 @click.option("--replace", is_flag=True, help="Make a new link, and shut out the old one.")
 def show_host_page(host: str, port: int, data: Path | None, replace: bool) -> None:
     """Print the link to the host page, which shows every scorebook."""
-    with _opened(data, host, port):
-        click.echo(_host_page(replace))
+    with _open_data(data, host, port):
+        click.echo(_host_page_url(replace))
 
 
 @main.command()
 @server_options
 def scorebooks(host: str, port: int, data: Path | None) -> None:
     """Print each scorebook's number and link, to open it on any device."""
-    with _opened(data, host, port):
+    with _open_data(data, host, port):
         found = hosting.households()
         for household in found:
             click.echo(_describe(household))
-            click.echo(url := url_for("scorebook.join", link=household.link, _external=True))
-            if len(found) <= 10:  # more would scroll the list away
+            url = url_for("scorebook.join", link=household.link, _external=True)
+            click.echo(url)
+            if len(found) <= MOST_QR_CODES:
                 echo_qr_code(url)
     click.echo("Each link opens everything in its scorebook." if found else "There are no scorebooks yet.")
 
@@ -120,7 +122,7 @@ def scorebooks(host: str, port: int, data: Path | None) -> None:
 @server_options
 def invite(host: str, port: int, data: Path | None) -> None:
     """Make an empty scorebook, and print the link to send to its people."""
-    with _opened(data, host, port):
+    with _open_data(data, host, port):
         click.echo(url_for("scorebook.join", link=hosting.invite().link, _external=True))
 
 
@@ -133,9 +135,10 @@ def remove(numbers: tuple[int, ...], unplayed: bool, yes: bool, data: Path | Non
     """Erase the scorebooks with these NUMBERS, which `scorebooks` shows."""
     if bool(numbers) == unplayed:
         raise click.UsageError("Give either the scorebooks' numbers or --unplayed.")
-    with _opened(data):
+    with _open_data(data):
         found = hosting.unplayed() if unplayed else hosting.numbered(numbers)
-        if unknown := set(numbers) - {each.id for each in found}:
+        unknown = set(numbers) - {household.id for household in found}
+        if unknown:
             raise click.ClickException(f"There is no scorebook {min(unknown)}; nothing was erased.")
         for household in found:
             click.echo(_describe(household))
@@ -168,24 +171,42 @@ def restore_backup(file: Path, data: Path | None) -> None:
 
 
 @contextmanager
-def _opened(data: Path | None, host: str = "127.0.0.1", port: int = USUAL_PORT) -> Iterator[None]:
+def _open_data(data: Path | None, host: str = "127.0.0.1", port: int = USUAL_PORT) -> Iterator[None]:
+    """Opens data that already exists. Inside the block, `url_for` gives links to a server at `host` and `port`."""
     locate(data).require_data()
-    app = create_app({"DATA": data})
-    with app.test_request_context(base_url=_addresses(app, host, port)[0]):
+    app = create_app({"DATA": data, "AUTOMATIC_BACKUPS": False})
+    with app.test_request_context(base_url=_server_urls(app, host, port)[0]):
         yield
 
 
-def _addresses(app: Flask, host: str, port: int) -> list[str]:
-    return [public] if (public := app.config["PUBLIC_URL"]) else phone_urls(host, port)
+def _server_urls(app: Flask, host: str, port: int) -> list[str]:
+    if app.config["PUBLIC_URL"]:
+        return [app.config["PUBLIC_URL"]]
+    return phone_urls(host, port)
 
 
-def _as_options(host: str, port: int, data: Path | None) -> Iterator[object]:
-    for option, value, usual in (("--host", host, USUAL_HOST), ("--port", port, USUAL_PORT), ("--data", data, None)):
-        if value != usual:
-            yield from (option, value)
+def _options_to_repeat(host: str, port: int, data: Path | None) -> list[object]:
+    """The options that another command needs in order to mean this server."""
+    options: list[object] = []
+    if host != USUAL_HOST:
+        options += ["--host", host]
+    if port != USUAL_PORT:
+        options += ["--port", port]
+    if data is not None:
+        options += ["--data", data]
+    return options
 
 
-def _host_page(replace: bool = False) -> str:
+def _offer_host_page(app: Flask, host: str, port: int, open_browser: bool) -> None:
+    on_this_computer = _server_urls(app, EVERY_ADDRESS.get(host, host), port)[0]
+    with app.test_request_context(base_url=on_this_computer):
+        url = _host_page_url()
+    click.echo(f"Your host page, which is for you alone: {url}")
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+def _host_page_url(replace: bool = False) -> str:
     return url_for("host.overview", key=hosting.host_link(replace), _external=True)
 
 

@@ -10,37 +10,55 @@ from contextlib import suppress
 import click
 import segno
 
-_WHITE, _BLACK = 231, 16  # of the 256 colours, which no theme changes
+# Two of a terminal's 256 colours, which no theme changes.
+_WHITE = 231
+_BLACK = 16
 
 
-def has_person() -> bool:
-    """Otherwise what is printed goes to a service's log."""
+def is_terminal() -> bool:
+    """Whether a person reads what is printed, and not a service's log."""
     return sys.stdout.isatty()
 
 
 def has_desktop() -> bool:
+    """Whether a browser opened here would be seen by whoever typed the command."""
     if "SSH_CONNECTION" in os.environ:
         return False
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if sys.platform in ("win32", "darwin"):
+        return True
+    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
 
 
 def own_command(*arguments: object) -> str:
-    """How to run this program again: neither a venv nor uvx leaves it on the PATH."""
-    program = [sys.executable, "-m", "companion"] if sys.argv[0].endswith(".py") else [sys.argv[0]]
-    words = [*program, *map(str, arguments)]
-    return for_powershell(words) if sys.platform == "win32" else shlex.join(words)
+    """Returns the line that runs this program with `arguments`. Neither a venv nor uvx leaves it on the PATH."""
+    words = [sys.argv[0]]
+    if sys.argv[0].endswith(".py"):
+        words = [sys.executable, "-m", "companion"]
+    words += [str(argument) for argument in arguments]
+    if sys.platform == "win32":
+        return for_powershell(words)
+    return shlex.join(words)
 
 
 def for_powershell(words: list[str]) -> str:
-    quoted = [
-        word if re.fullmatch(r"[\w.:\\/-]+", word) else "'" + re.sub("(['‘’])", r"\1\1", word) + "'" for word in words
-    ]
-    return " ".join(quoted if quoted[0] == words[0] else ["&", *quoted])
+    """Joins a program and its arguments into a line for PowerShell."""
+    line = " ".join(_quote_for_powershell(word) for word in words)
+    if line.startswith("'"):
+        return f"& {line}"  # without it, a quoted program is only a piece of text
+    return line
+
+
+def _quote_for_powershell(word: str) -> str:
+    if re.fullmatch(r"[\w.:\\/-]+", word):
+        return word
+    with_doubled_quotes = re.sub("(['‘’])", r"\1\1", word)
+    return f"'{with_doubled_quotes}'"
 
 
 def echo_qr_code(url: str) -> None:
-    """In colours of its own, or it would be inverted on a white background."""
-    segno.make_qr(url).terminal(drawing := io.StringIO(), compact=True, border=2)
+    """Prints the code in colours of its own. In the terminal's, a white background would invert it."""
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(drawing, compact=True, border=2)
     # The half blocks that draw the code are not in every encoding that output is redirected in.
     with suppress(UnicodeEncodeError):
         for line in drawing.getvalue().splitlines():

@@ -1,89 +1,197 @@
-"""Worker processes for slow work, so that none of it delays a save. Each kind has a lane of its own."""
+"""Worker processes for slow work, so that none of it delays a save.
+
+Each kind of work has a lane: a queue of jobs, and one process that does them in turn. The process starts with the
+first job. It leaves when it has been idle for a while, or sooner if another lane needs its memory.
+
+A worker is this module run as a program, which reads jobs from its input and writes their outcomes to its output.
+`multiprocessing` would run the script that called `create_app()` once more in every worker.
+"""
 
 import os
+import pickle
 import signal
+import subprocess
+import sys
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import Future
 from contextlib import suppress
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
-from weakref import WeakSet
-
-from loky.backend import get_context
-from pebble import ProcessExpired, ProcessPool
 
 Result = TypeVar("Result")
 
-# Nothing is ever sent. The system closes the server's end however the server goes, and the workers see that.
-_lifeline, _servers_end = Pipe(duplex=False)
-_lanes: WeakSet["Lane"] = WeakSet()
+IDLE_SECONDS = 240
+SECONDS_TO_WARM_UP = 60
+MEGABYTES_FOR_WORKERS = 280  # with the server's own, under 400
+
+_lanes: list["Lane"] = []
 _closing = threading.Event()
 
 
 class WorkFailed(Exception):
-    """The process died or ran out of time. The next task gets a new one."""
+    """The worker died or ran out of time, or the server is stopping. The next job gets a new worker."""
+
+    def __init__(self, exit_code: int | None = None) -> None:
+        super().__init__(exit_code)
+        self.exit_code = exit_code
+
+
+@dataclass
+class _Job:
+    seconds: float
+    task: Callable[..., object]
+    arguments: tuple[object, ...] = ()
+    outcome: Future[Any] = field(default_factory=Future)
 
 
 class Lane:
-    """One process, started when it is first needed, that takes its tasks in turn."""
+    """A queue of jobs and the process that does them. `megabytes` is the memory that this process usually takes."""
 
-    def __init__(self) -> None:
-        self._pool: ProcessPool | None = None
-        self._tasks: WeakSet[Future[Any]] = WeakSet()
-        self._lock = threading.Lock()
-        _lanes.add(self)
+    def __init__(self, megabytes: int) -> None:
+        self._megabytes = megabytes
+        self._jobs: SimpleQueue[_Job] = SimpleQueue()
+        self._thread: threading.Thread | None = None
+        self._starting = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._busy = threading.Lock()  # held by whoever uses or ends the process
+        _lanes.append(self)
 
     def run(self, seconds: float, task: Callable[..., Result], *arguments: object) -> Result:
-        try:
-            result: Result = self._schedule(seconds, task, *arguments).result()
-        except (TimeoutError, ProcessExpired, BrokenExecutor, CancelledError) as error:
-            raise WorkFailed from error
+        """Calls `task` in the worker, and returns or raises what it does. Raises WorkFailed after `seconds`."""
+        job = _Job(seconds, task, arguments)
+        self._add(job)
+        result: Result = job.outcome.result()
         return result
 
     def warm_up(self, task: Callable[[], object]) -> None:
-        """Starts the process on that task, without waiting for it."""
-        if self._pool is None:
-            self._schedule(None, task)
+        """Starts the worker on `task` if there is no worker yet, and does not wait for it."""
+        if self._process is None:
+            self._add(_Job(SECONDS_TO_WARM_UP, task))
 
-    def stop(self) -> None:
-        """Fails what is waiting, and ends the process."""
-        with self._lock:
-            for task in self._tasks:
-                task.cancel()
-            if self._pool:
-                self._pool.stop()  # type: ignore[no-untyped-call]
-                self._pool.join()
-            self._pool = None
+    def release(self) -> None:
+        """Ends the worker, unless it is at work."""
+        if self._busy.acquire(blocking=False):
+            try:
+                self._end_process()
+            finally:
+                self._busy.release()
 
-    def _schedule(self, seconds: float | None, task: Callable[..., object], *arguments: object) -> Future[Any]:
-        with self._lock:
-            if _closing.is_set():
-                raise WorkFailed
-            if self._pool is None or not self._pool.active:  # a death between two tasks can break a pool
-                # Unlike the standard library's, this way of starting does not run the caller's main script again.
-                self._pool = ProcessPool(1, initializer=_settle_in, initargs=[_lifeline], context=get_context("loky"))
-            future: Future[Any] = self._pool.schedule(task, list(arguments), timeout=seconds)
-            self._tasks.add(future)
-            return future
+    def _add(self, job: _Job) -> None:
+        with self._starting:
+            if self._thread is None or not self._thread.is_alive():
+                self._thread = threading.Thread(target=self._take_jobs, daemon=True)
+                self._thread.start()
+        self._jobs.put(job)
+
+    def _take_jobs(self) -> None:
+        while True:
+            try:
+                self._finish(self._jobs.get(timeout=IDLE_SECONDS))
+            except Empty:
+                self.release()
+
+    def _finish(self, job: _Job) -> None:
+        try:
+            with self._busy:
+                result = self._ask_worker(job)
+            job.outcome.set_result(result)
+        except Exception as error:
+            job.outcome.set_exception(error)
+
+    def _ask_worker(self, job: _Job) -> object:
+        process = self._running_process()
+        assert process.stdin is not None
+        assert process.stdout is not None
+        deadline = threading.Timer(job.seconds, process.kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            pickle.dump(pickle.dumps((job.task, job.arguments)), process.stdin)
+            process.stdin.flush()
+            answer = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self._end_process()
+            raise WorkFailed(process.returncode) from None
+        finally:
+            deadline.cancel()
+        result, error = pickle.loads(answer)
+        if error is not None:
+            raise error
+        return result
+
+    def _running_process(self) -> subprocess.Popen[bytes]:
+        if _closing.is_set():
+            raise WorkFailed
+        if self._process is None or self._process.poll() is not None:
+            self._end_process()
+            self._make_room()
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            )
+        return self._process
+
+    def _make_room(self) -> None:
+        """Ends idle workers, the largest first, until this lane's fits beside the rest."""
+        for lane in sorted(_lanes, key=lambda lane: lane._megabytes, reverse=True):
+            in_use = sum(each._megabytes for each in _lanes if each._process)
+            if in_use + self._megabytes > MEGABYTES_FOR_WORKERS:
+                lane.release()
+
+    def _end_process(self) -> None:
+        if self._process is not None:
+            # Leaving the block closes the pipes, which fails if a job was sent in part.
+            with suppress(OSError), self._process:
+                self._process.kill()
+            self._process.wait()
+            self._process = None
 
 
 def close_lanes() -> None:
-    """For a server that is stopping: no slow work is finished, and none is taken on."""
+    """Fails all slow work, running, waiting or yet to come, so that a server can stop at once."""
     _closing.set()
-    for lane in list(_lanes):
-        lane.stop()
+    for lane in _lanes:
+        process = lane._process
+        if process is not None:
+            process.kill()
 
 
-def _settle_in(lifeline: Connection) -> None:
+def _work() -> None:
+    """The worker's main loop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends its workers
-    threading.Thread(target=_end_with_server, args=[lifeline], daemon=True).start()
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(5)  # the scoreboard goes first
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not get among the answers
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_read_jobs, args=[jobs], daemon=True).start()
+    while True:
+        pickle.dump(_outcome_of(jobs.get()), answers)
+        answers.flush()
 
 
-def _end_with_server(lifeline: Connection) -> None:
-    with suppress(EOFError, OSError):
-        lifeline.recv()
+def _read_jobs(jobs: SimpleQueue[bytes]) -> None:
+    """Ends the worker when its input closes, even amid a job. The system closes it however the server goes."""
+    with suppress(Exception), os.fdopen(0, "rb") as from_server:
+        while True:
+            jobs.put(pickle.load(from_server))
     os._exit(0)
+
+
+def _outcome_of(job: bytes) -> bytes:
+    """Does a pickled job, and returns the pickled pair of its result and its error."""
+    try:
+        task, arguments = pickle.loads(job)
+        return pickle.dumps((task(*arguments), None))
+    except Exception as error:
+        error.add_note(f"In the worker:\n{traceback.format_exc()}")
+        return pickle.dumps((None, error))
+
+
+if __name__ == "__main__":
+    _work()

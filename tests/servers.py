@@ -7,9 +7,12 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 from threading import Lock, Thread
 
+import psutil
 import pytest
 
 from tests.people import FOUR, paths
@@ -26,11 +29,28 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    """An orphan stays a zombie where nothing reaps it, as in a container."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def _environment(changes):
     return os.environ | {"PYTHONUTF8": "1"} | {name: str(value) for name, value in changes.items() if value}
 
 
 class Server:
+    """The `companion` command."""
+
     def __init__(self, data, port=0, **environment):
         self.data, self.port, self.environment = data, port, environment
 
@@ -61,6 +81,11 @@ class Server:
         with self.process:
             self.process.kill()
 
+    def processes(self):
+        """The server's process, and all that it has started."""
+        first = psutil.Process(self.process.pid)
+        return [first, *first.children(recursive=True)]
+
     def call(self, method, path, body=None, **headers):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=30)
         try:
@@ -86,6 +111,32 @@ class Server:
         body = {"id": f"r{seen + 1}", "seen": seen, "ending": "out" if "" in racks else "blocked", "racks": racks}
         status, game = self.call("POST", f"{links['api_url']}/rounds", body)
         assert status == 201, game
+
+
+class Granian(Server):
+    """The app under Granian, started by the command in docs/hosting.md."""
+
+    def __init__(self, data, port=0, processes=1, **environment):
+        super().__init__(data, port or free_port(), COMPANION_DATA=data, GRANIAN_WORKERS=processes, **environment)
+
+    def start(self):
+        manual = (Path(__file__).parents[1] / "docs/hosting.md").read_text("utf-8")
+        command = re.search(r"^granian .*", manual, re.MULTILINE)[0].split()
+        options = ["--host", "127.0.0.1", "--port", str(self.port), "--log-level", "error"]
+        self.process = subprocess.Popen([sys.executable, "-m", *command, *options], env=_environment(self.environment))
+        until(self._answers)
+
+    def _answers(self):
+        assert self.process.poll() is None, "The server did not start."
+        with suppress(ConnectionError):
+            return self.call("GET", "/health")[0] == 200
+
+    def kill(self):
+        if self.process.poll() is None:
+            for process in self.processes():
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+        self.process.wait()
 
 
 def kill_while_writing(server, chance, times):

@@ -7,10 +7,8 @@ import socket
 import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 
-import psutil
 import pytest
 from click.testing import CliRunner
 from ifaddr import IP, Adapter
@@ -19,7 +17,7 @@ from companion.cli import main
 from companion.terminal import for_powershell
 from companion.web.http.addresses import likeliest_first, phone_urls
 from tests.people import BOOKLET, Person
-from tests.servers import require
+from tests.servers import has_ended, require, until
 
 
 def run_companion(*arguments, **environment):
@@ -34,8 +32,24 @@ def refusal(*arguments, **environment):
     return result.stderr
 
 
-def test_phones_are_given_an_address_and_not_the_wildcard():
-    assert not [url for url in phone_urls("0.0.0.0", 8000) if "0.0.0.0" in url or not url.endswith(":8000")]
+@pytest.mark.parametrize(
+    ("host", "addresses", "urls"),
+    [
+        ("0.0.0.0", ["127.0.0.1", "10.0.0.5", "192.168.1.20"], ["http://192.168.1.20:8000", "http://10.0.0.5:8000"]),
+        ("0.0.0.0", ["127.0.0.1", "169.254.3.4"], ["http://127.0.0.1:8000"]),
+        ("::1", ["192.168.1.20"], ["http://[::1]:8000"]),
+    ],
+)
+def test_phones_are_given_an_address_and_not_the_wildcard(monkeypatch, host, addresses, urls):
+    adapter = Adapter("eth0", "eth0", [IP(address, 24, "eth0") for address in addresses])
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [adapter])
+    assert phone_urls(host, 8000) == urls
+
+
+def test_the_port_may_come_from_the_environment(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other_program:
+        port = other_program.getsockname()[1]
+        assert f"Port {port} is in use" in refusal("--host", "127.0.0.1", "--data", tmp_path, PORT=port)
 
 
 def test_what_stops_it_gets_one_sentence(tmp_path):
@@ -96,11 +110,11 @@ def play_and_stop(server, how):
     for racks in BOOKLET:
         server.play(game, racks)
     server.call("POST", "/api/check/play", {"edition": "xp", "table": "r1 r2 r3", "rack": "r4"})
-    workers = psutil.Process(server.process.pid).children(recursive=True)
+    workers = server.processes()[1:]
     server.process.send_signal(how)
     status = server.process.wait(30)
     assert workers
-    assert all(map(has_ended, workers))
+    until(lambda: all(map(has_ended, workers)))
     return status
 
 
@@ -130,18 +144,6 @@ def test_a_service_logs_where_to_go_but_no_link_and_its_workers_end_with_it(serv
     assert "/host/" not in server.greeting
     assert server.call("GET", "/health") == (200, {"ok": True})
     play_and_stop(server, signal.SIGKILL)
-
-
-def has_ended(process):
-    """An orphan stays a zombie where nothing reaps it, as in a container."""
-    with suppress(psutil.NoSuchProcess):
-        for _ in range(300):
-            if process.status() == psutil.STATUS_ZOMBIE:
-                break
-            time.sleep(0.05)
-        else:
-            return False
-    return True
 
 
 def test_the_host_lists_and_removes_scorebooks(app, host, guest):

@@ -1,6 +1,5 @@
 """Opens the database for an app: creates or migrates it, and finds the secret key."""
 
-import os
 import secrets
 import sqlite3
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from companion.records.games.store import rescore_if_needed
 from companion.records.models import Setting
 from companion.records.storage.engine import ENGINE_OPTIONS, StorageError, begin_writing, db, prepare, require_sound
 from companion.records.storage.location import Location
-from companion.records.storage.schema import MIGRATIONS, connect, format_of, formats, migrate
+from companion.records.storage.schema import connect, format_of, formats, migrate
 
 
 def open_database(app: Flask, location: Location, before_migrating: Callable[[], object]) -> None:
@@ -67,10 +66,6 @@ def _connect_app(app: Flask, location: Location) -> None:
     app.config["DATABASE_DAMAGED"] = False  # until a request or a backup finds otherwise
     app.extensions["ask_evening"] = tell_table
     db.init_app(app)
-    if os.environ.get("FLASK_RUN_FROM_CLI"):  # for `flask db migrate`
-        from flask_migrate import Migrate
-
-        Migrate(app, db, directory=MIGRATIONS)
     with app.app_context():
         prepare(db.engine)
         rescore_if_needed()

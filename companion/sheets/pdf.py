@@ -1,4 +1,4 @@
-"""Makes PDFs in processes that stay loaded, so that one neither waits for an import nor stalls other requests."""
+"""Makes PDFs in worker processes: one for short sheets and one for long ones, so that a short one never waits long."""
 
 import hashlib
 import shutil
@@ -16,7 +16,8 @@ SECONDS_FOR_A_SHEET = 20
 SECONDS_FOR_A_LONG_PART = 110
 MOST_ELEMENTS_IN_A_SHORT_SHEET = 1200  # about half a second's work
 
-_short, _long = Lane(), Lane()
+_short = Lane(megabytes=90)
+_long = Lane(megabytes=140)
 _made: LRUCache[Hashable, bytes] = LRUCache(CACHED_BYTES, len)
 _making = threading.Condition()  # whoever asks for a PDF that is being made waits for that one
 

@@ -1,5 +1,6 @@
 """The app factory."""
 
+import atexit
 import os
 from collections.abc import Mapping
 from datetime import timedelta
@@ -20,19 +21,24 @@ from companion.records.storage.location import locate
 from companion.web import access, api
 from companion.web.display import wording
 from companion.web.http import assets, errors, languages, limits, security
-from companion.web.http.addresses import ServerError, public_url
+from companion.web.http.addresses import ServerError, behind_proxy, public_url
+from companion.web.http.polling import QuickPolls
 from companion.web.pages import club, game, host, reference, scorebook
 
 AREAS = (api, club, game, host, reference, scorebook)
 
 
 def create_app(config: Mapping[str, Any] | None = None) -> Flask:
-    """Settings come from `config`, else from the environment: DATA, DATABASE_URL, PUBLIC_URL and INVITE_ONLY."""
+    """Returns the whole WSGI app, and starts its automatic backups unless TESTING is on or AUTOMATIC_BACKUPS off.
+
+    DATA, DATABASE_URL, PUBLIC_URL, PROXY and INVITE_ONLY come from `config`, else from the COMPANION_ variables.
+    """
     package = Path(__file__).resolve().parents[1]
     root = package if (package / "templates").is_dir() else package.parent  # installed, or in a checkout
     app = Flask("companion", template_folder=root / "templates", static_folder=None)
     app.config.update(
         PUBLIC_URL=public_url(),
+        PROXY=os.environ.get("COMPANION_PROXY", ""),
         PHONE_URL="",
         OTHER_URLS=(),
         INVITE_ONLY=_switch("COMPANION_INVITE_ONLY"),
@@ -57,6 +63,12 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
         for name in find_modules(area.__name__):  # each module adds its views to its folder's blueprint
             import_module(name)
         app.register_blueprint(area.blueprint)
+    with_polls = QuickPolls(app)
+    app.wsgi_app = behind_proxy(with_polls, app.config["PUBLIC_URL"], app.config["PROXY"])  # type: ignore[assignment]
+
+    if app.config.get("AUTOMATIC_BACKUPS", not app.testing):
+        app.extensions["backups"].start()
+        atexit.register(app.extensions["backups"].stop)
     return app
 
 

@@ -20,7 +20,7 @@ from companion.workers import Lane, WorkFailed
 Result = TypeVar("Result")
 
 SMALL_FILE = 100_000
-_LANE = Lane()
+_LANE = Lane(megabytes=250)
 
 
 def is_heavy(content: bytes) -> bool:
@@ -78,7 +78,7 @@ def _apart(task: Callable[..., Result], *arguments: object) -> Result:
         result: Result = _LANE.run(GIVEN_UP_AFTER / 2, run_apart, database, task, *arguments)
     except WorkFailed as failed:
         # This is how the reader of workbooks ends when it is denied more memory.
-        if getattr(failed.__cause__, "exitcode", None) == -signal.SIGABRT:
+        if failed.exit_code == -signal.SIGABRT:
             raise TooLarge(TOO_MUCH) from None
         raise
     return result

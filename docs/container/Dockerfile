@@ -18,5 +18,6 @@ ENV PATH=/app/bin:/usr/bin:/bin COMPANION_DATA=/data PYTHONUNBUFFERED=1
 USER companion
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --start-period=60s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health')"]
+HEALTHCHECK --start-period=60s \
+    CMD python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:${PORT:-8000}/health')"
 CMD ["companion"]

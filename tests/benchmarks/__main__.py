@@ -14,6 +14,7 @@ PARTS = (
     "history",
     "importing",
     "serving",
+    "memory",
     "kills",
     "seating",
     "club",

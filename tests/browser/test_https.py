@@ -4,14 +4,13 @@ import os
 import re
 import shutil
 import subprocess
-import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.browser.phones import launch
-from tests.servers import Server, free_port, require
+from tests.servers import Server, free_port, require, until
 
 COUNT_WAKE_LOCKS = "window.locks = 0; WakeLock.prototype.request = async () => locks++;"
 CADDYFILE = Path(__file__).parents[2] / "docs/container/Caddyfile"
@@ -42,13 +41,6 @@ def server(tmp_path):
         finally:
             proxy.kill()
     assert not re.search("[0-9a-f]{32}", log.read_text())
-
-
-def until(holds):
-    deadline = time.monotonic() + 30
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.fixture

@@ -17,13 +17,13 @@ from tests.people import codes, pdf_pages, words
 @pytest.fixture
 def lanes(monkeypatch):
     """New processes and an empty cache, for a test that breaks them."""
-    own = {"_short": Lane(), "_long": Lane()}
+    own = {"_short": Lane(megabytes=90), "_long": Lane(megabytes=140)}
     for name, lane in own.items():
         monkeypatch.setattr(pdf, name, lane)
     pdf.render_pdf.cache_clear()
     yield
     for lane in own.values():
-        lane.stop()
+        lane.release()
 
 
 def test_it_reads_no_file_and_no_url(pango, tmp_path):

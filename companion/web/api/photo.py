@@ -10,7 +10,7 @@ from companion.web.api import blueprint
 from companion.web.http.limits import queued
 
 SECONDS_FOR_A_PHOTO = 20
-_photos = workers.Lane()
+_photos = workers.Lane(megabytes=160)
 
 
 @blueprint.record_once

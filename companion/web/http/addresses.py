@@ -1,17 +1,20 @@
-"""The addresses under which phones can reach the server."""
+"""The addresses under which phones reach the server: on the local network, or through a proxy."""
 
 import os
 import re
 from collections.abc import Iterable
 from ipaddress import ip_address
 from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import ifaddr
+from werkzeug.middleware.proxy_fix import ProxyFix
 
-EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # with the address by which this computer reaches each
+# The hosts that mean "listen on every address", each with the address by which this computer reaches itself.
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 # Unix names an adapter; Windows describes its driver.
-_VIRTUAL = re.compile(
+_VIRTUAL_ADAPTER = re.compile(
     r"^(br-|bridge|veth|virbr|vmnet|vboxnet|utun|tun|tap|wg|zt)"
     r"|docker|virtual|vmware|hyper-v|vpn|tunnel|tailscale|zerotier|wireguard|bluetooth|loopback",
     re.IGNORECASE,
@@ -23,6 +26,7 @@ class ServerError(Exception):
 
 
 def public_url() -> str:
+    """Returns COMPANION_PUBLIC_URL, or "" if it is not set. Raises ServerError if it is not a site's address."""
     url = os.environ.get("COMPANION_PUBLIC_URL", "").rstrip("/")
     parts = urlsplit(url)
     if url and (parts.scheme not in ("http", "https") or not parts.netloc or parts.path):
@@ -30,17 +34,52 @@ def public_url() -> str:
     return url
 
 
+def behind_proxy(app: WSGIApplication, public_url: str, proxy: str) -> WSGIApplication:
+    """WSGI middleware that gives `app` the phone's address and scheme instead of the proxy's.
+
+    Limits are counted by address, so only `proxy` may name the phone's; "*" stands for any caller. Anyone may say that
+    a request came over HTTPS, which only makes the cookies and links in the answer secure.
+    """
+    scheme = urlsplit(public_url).scheme
+    if public_url and not proxy:
+        proxy = "127.0.0.1"
+    with_phones_address = ProxyFix(app, x_for=1, x_proto=0)
+
+    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if scheme:
+            environ["wsgi.url_scheme"] = scheme
+        elif environ.get("HTTP_X_FORWARDED_PROTO") == "https":
+            environ["wsgi.url_scheme"] = "https"
+        if proxy and proxy in ("*", environ.get("REMOTE_ADDR")):
+            return with_phones_address(environ, start_response)
+        return app(environ, start_response)
+
+    return middleware
+
+
 def phone_urls(host: str, port: int) -> list[str]:
-    hosts = likeliest_first(ifaddr.get_adapters()) if host in EVERY_ADDRESS else [host]
-    return [f"http://{f'[{each}]' if ':' in each else each}:{port}" for each in hosts or ["127.0.0.1"]]
+    """Returns at least one URL of a server that listens on `host`. The likeliest to work on a phone is first."""
+    addresses = [host]
+    if host in EVERY_ADDRESS:
+        addresses = likeliest_first(ifaddr.get_adapters()) or [EVERY_ADDRESS[host]]
+    return [_url(address, port) for address in addresses]
 
 
 def likeliest_first(adapters: Iterable[ifaddr.Adapter]) -> list[str]:
-    """A home network's address on a real adapter. One that ends in .1 is a network of this computer's own making."""
-    found = [
-        (bool(_VIRTUAL.search(adapter.nice_name)), ip.endswith(".1"), not ip.startswith("192.168."), ip)
-        for adapter in adapters
-        for ip in (each.ip for each in adapter.ips)
-        if isinstance(ip, str) and not (ip_address(ip).is_loopback or ip_address(ip).is_link_local)
-    ]
-    return [address for *_, address in sorted(found)]
+    """Returns the adapters' IPv4 addresses that other devices might reach, a home network's first."""
+    doubts: dict[str, tuple[bool, bool, bool]] = {}
+    for adapter in adapters:
+        is_virtual = bool(_VIRTUAL_ADAPTER.search(adapter.nice_name))
+        for address in [str(each.ip) for each in adapter.ips if each.is_IPv4]:
+            if ip_address(address).is_loopback or ip_address(address).is_link_local:
+                continue
+            is_own_network = address.endswith(".1")  # such as this computer's hotspot
+            is_unusual_at_home = not address.startswith("192.168.")
+            doubts[address] = (is_virtual, is_own_network, is_unusual_at_home)
+    return sorted(doubts, key=lambda address: (doubts[address], address))
+
+
+def _url(address: str, port: int) -> str:
+    if ":" in address:
+        return f"http://[{address}]:{port}"
+    return f"http://{address}:{port}"

@@ -1,13 +1,12 @@
 """Limits on what one request, or one address, may ask for."""
 
+import itertools
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cachetools import TTLCache
 from flask import Flask, abort, current_app, request
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from companion.exchange.scorebook_file import LARGEST_FILE
 from companion.exchange.uploads import LARGEST_SHEET
@@ -24,44 +23,46 @@ LARGER_BODIES = {  # by endpoint
 }
 PER_MINUTE = {"games": 600, "imports": 120, "PDFs": 600, "long PDFs": 60, "photos": 120, "searches": 1200}
 
-# Each of these holds a server thread while it waits.
+# A request holds one of the server's threads while it waits for slow work. Full queues leave 12 threads for the rest.
 MOST_WAITING = {"imports": 6, "PDFs": 12, "long PDFs": 16, "photos": 6, "searches": 12}
-_waiting = dict.fromkeys(MOST_WAITING, 0)
+SERVER_THREADS = sum(MOST_WAITING.values()) + 12
+
+_places_in_queue = {kind: threading.Semaphore(most) for kind, most in MOST_WAITING.items()}
 _counting = threading.Lock()
 
 
 def install(app: Flask) -> None:
     app.config.setdefault("PER_MINUTE", PER_MINUTE)
-    app.extensions["rates"] = FixedWindowRateLimiter(MemoryStorage())
+    # By kind and address. Each count is forgotten a minute after it began.
+    app.extensions["request_counts"] = TTLCache(maxsize=100_000, ttl=60)
+    app.before_request(_allow_large_upload)
 
-    @app.before_request
-    def allow_large_upload() -> None:
-        if request.endpoint in LARGER_BODIES:
-            request.max_content_length = LARGER_BODIES[request.endpoint]
-        if request.endpoint == "scorebook.import_sheet":
-            request.max_form_memory_size = request.max_content_length
+
+def _allow_large_upload() -> None:
+    if request.endpoint in LARGER_BODIES:
+        request.max_content_length = LARGER_BODIES[request.endpoint]
+    if request.endpoint == "scorebook.import_sheet":
+        request.max_form_memory_size = request.max_content_length
 
 
 def count(kind: str) -> None:
-    """Counts one of `kind` against this address."""
+    """Counts one of `kind` against the caller's address. Answers 429 if that is too many for one minute."""
+    counts = current_app.extensions["request_counts"]
+    key = (kind, request.remote_addr)
+    with _counting:
+        so_far = next(counts.setdefault(key, itertools.count(1)))
     most = current_app.config["PER_MINUTE"][kind]
-    if not current_app.extensions["rates"].hit(RateLimitItemPerMinute(most), kind, request.remote_addr):
+    if so_far > most:
         abort(429, _("This address may ask for that {most} times a minute. Try again shortly.", most=most))
 
 
 @contextmanager
 def queued(kind: str) -> Iterator[None]:
+    """Counts one of `kind`, and holds a place in its queue. Answers 429 if the queue is full."""
     count(kind)
-    with _counting:
-        if _waiting[kind] >= MOST_WAITING[kind]:
-            abort(429, _("Too much slow work is waiting on the server. Try again in a moment."))
-        _waiting[kind] += 1
+    if not _places_in_queue[kind].acquire(blocking=False):
+        abort(429, _("Too much slow work is waiting on the server. Try again in a moment."))
     try:
         yield
     finally:
-        with _counting:
-            _waiting[kind] -= 1
-
-
-def slow_work_waiting() -> int:
-    return sum(_waiting.values())
+        _places_in_queue[kind].release()

@@ -1,47 +1,27 @@
 """Tells phones their game's version, which is nearly every request of an evening.
 
-A plain poll is taken straight off its connection, and all those that are waiting share one query. Anything unusual,
-a refusal included, goes the ordinary way, to the view that gives the same answer.
-
-This relies on the inside of waitress's `HTTPChannel`, which is why pyproject.toml bounds its version.
+Flask would take several times as long for a poll as this middleware does. Polls that arrive together share one query,
+and that query begins after they have all arrived. Nothing is cached, so no answer is older than a save that came before
+it, whichever process took the save.
 """
 
 import json
 import re
 import threading
 import time
-from contextlib import suppress
-from queue import SimpleQueue
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask
-from waitress.channel import HTTPChannel
-from waitress.task import WSGITask
+from sqlalchemy.exc import SQLAlchemyError
 
 from companion.records.games.links import versions_behind
 from companion.records.games.record import TOKEN
 
-MOST_AT_ONCE = 400  # an older SQLite takes 999 values in a query
+SECONDS_TO_GATHER = 0.005
 
-_PLAIN_POLL = re.compile(
-    rf"GET /api/games/({TOKEN})/version HTTP/1\.1\r\n"
-    r"(?i:(?!content-length:(?! 0\r)|transfer-encoding|connection:.*close)[^\r\n]+\r\n){1,50}\r\n".encode()
-)
-_ANSWER = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nCache-Control: no-store\r\nContent-Length: {}\r\n\r\n{}"
-
-
-class Poll(NamedTuple):
-    link: str
-    channel: Any
-    request: bytes
-
-
-class _Task(WSGITask):
-    def set_close_on_finish(self) -> None:
-        """Waitress would close after every 304, which a program that polls with its ETag gets once a second."""
-        request: Any = self.request
-        if not self.status.startswith("304") or request.connection_close:
-            super().set_close_on_finish()
+_POLL = re.compile(f"/api/games/({TOKEN})/version")
 
 
 def version_json(version: str) -> dict[str, object]:
@@ -49,49 +29,44 @@ def version_json(version: str) -> dict[str, object]:
     return {"version": version, "now": round(time.time(), 3)}
 
 
-def answer_in_batches(app: Flask, waitress: Any) -> None:
-    waiting: SimpleQueue[Poll] = SimpleQueue()
+class QuickPolls:
+    """WSGI middleware that answers the polls of score links and watch links. The app answers all else."""
 
-    class Channel(HTTPChannel):
-        task_class = _Task
+    def __init__(self, app: Flask) -> None:
+        self._app = app
+        self._next_app = app.wsgi_app
+        self._reader = ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
+        self._waiting_links: set[str] = set()
+        self._next_versions: Future[dict[str, str]] = Future()
 
-        def received(self, data: bytes) -> bool:
-            if self.request or self.requests or not (asked := _PLAIN_POLL.fullmatch(data)):
-                return super().received(data)
-            # Not parsed yet. While a connection has a request, waitress neither reads it nor times it out.
-            self.requests = [self.parser_class(self.adj)]
-            waiting.put(Poll(asked[1].decode(), self, data))
-            return True
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        poll = _POLL.fullmatch(environ.get("PATH_INFO", ""))
+        version = None
+        if poll and environ["REQUEST_METHOD"] == "GET":
+            version = self._version_of(poll[1])
+        if version is None:
+            return self._next_app(environ, start_response)
+        body = json.dumps(version_json(version)).encode()
+        headers = {"Content-Type": "application/json", "Content-Length": str(len(body)), "Cache-Control": "no-store"}
+        start_response("200 OK", list(headers.items()))
+        return [body]
 
-    def keep_answering() -> None:
-        while True:
-            polls = [waiting.get()]
-            polls += [waiting.get() for _ in range(min(waiting.qsize(), MOST_AT_ONCE - 1))]
-            versions = {}
-            with suppress(Exception), app.app_context():  # the view then meets the same failure, and reports it
-                versions = versions_behind({poll.link for poll in polls})
-            for poll in polls:
-                if poll.link in versions:
-                    _answer(poll.channel, versions[poll.link])
-                else:
-                    _hand_to_view(poll)
-            waitress.pull_trigger()
+    def _version_of(self, link: str) -> str | None:
+        with self._lock:
+            if not self._waiting_links:
+                self._next_versions = self._reader.submit(self._read_versions)
+            self._waiting_links.add(link)
+            versions = self._next_versions
+        return versions.result().get(link)
 
-    waitress.channel_class = Channel
-    threading.Thread(target=keep_answering, daemon=True).start()
-
-
-def _answer(channel: Any, version: str) -> None:
-    body = json.dumps(version_json(version))
-    try:
-        with channel.outbuf_lock:  # waitress takes it to close a connection
-            if channel.connected:
-                channel.socket.sendall(_ANSWER.format(len(body), body).encode())
-    except OSError:  # the phone has gone, or reads nothing
-        channel.will_close = True
-    channel.requests = []
-
-
-def _hand_to_view(poll: Poll) -> None:
-    poll.channel.requests[0].received(poll.request)
-    poll.channel.server.add_task(poll.channel)
+    def _read_versions(self) -> dict[str, str]:
+        time.sleep(SECONDS_TO_GATHER)
+        with self._lock:
+            links = self._waiting_links
+            self._waiting_links = set()
+        try:
+            with self._app.app_context():
+                return versions_behind(links)
+        except SQLAlchemyError:
+            return {}  # the view then meets the same failure, and reports it

@@ -1,11 +1,21 @@
-from contextlib import nullcontext
+"""What Alembic runs, for the app and for the `alembic` command."""
 
 from alembic import context
+from sqlalchemy import Connection
 
-from companion.records.storage.engine import db
+from companion.records.models import Game
+from companion.records.storage.location import locate
+from companion.records.storage.schema import connect
 
-# The app passes a connection with a transaction begun; `flask db migrate` passes none.
-given = context.config.attributes.get("connection")
-with nullcontext(given) if given else db.engine.begin() as connection:
-    context.configure(connection=connection, target_metadata=db.metadata, render_as_batch=True)
+
+def run_migrations(connection: Connection) -> None:
+    context.configure(connection=connection, target_metadata=Game.metadata, render_as_batch=True)
     context.run_migrations()
+
+
+if "connection" in context.config.attributes:  # the app's, with a transaction begun
+    run_migrations(context.config.attributes["connection"])
+else:
+    location = locate()
+    with connect(location.url, location) as connection, connection.begin():
+        run_migrations(connection)

@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 POSTGRES = os.environ.get("COMPANION_TEST_POSTGRES")
 
 # The tests must never reach the data of whoever runs them.
-for name in ("COMPANION_DATA", "COMPANION_DATABASE_URL", "COMPANION_PUBLIC_URL", "COMPANION_INVITE_ONLY"):
+for name in ("COMPANION_DATA", "COMPANION_DATABASE_URL", "COMPANION_PUBLIC_URL", "COMPANION_INVITE_ONLY", "PORT"):
     os.environ.pop(name, None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each server and worker would compile the whole app again
 
@@ -63,7 +63,7 @@ def some_database(request):
 def prepared(tmp_path_factory):
     """A folder with what every new app would else make again: an empty database, and compiled templates."""
     folder = tmp_path_factory.mktemp("prepared")
-    with create_app({"DATA": folder}).app_context():
+    with create_app({"DATA": folder, "AUTOMATIC_BACKUPS": False}).app_context():
         db.engine.dispose()
     return folder
 

@@ -4,10 +4,11 @@ import json
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from threading import Lock, Thread
@@ -42,6 +43,12 @@ def has_ended(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def rounds_in(file):
+    """Of the longest game in a database or a backup."""
+    with closing(sqlite3.connect(file)) as copy:
+        return copy.execute("SELECT max(rounds) FROM tallies").fetchone()[0]
 
 
 def _environment(changes):

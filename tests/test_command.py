@@ -4,10 +4,8 @@ import shlex
 import shutil
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -17,7 +15,7 @@ from companion.cli import main
 from companion.terminal import for_powershell
 from companion.web.http.addresses import likeliest_first, phone_urls
 from tests.people import BOOKLET, Person
-from tests.servers import has_ended, require, until
+from tests.servers import has_ended, require, rounds_in, until
 
 
 def run_companion(*arguments, **environment):
@@ -116,11 +114,6 @@ def play_and_stop(server, how):
     assert workers
     until(lambda: all(map(has_ended, workers)))
     return status
-
-
-def rounds_in(file):
-    with closing(sqlite3.connect(file)) as copy:
-        return copy.execute("SELECT max(rounds) FROM tallies").fetchone()[0]
 
 
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM"])

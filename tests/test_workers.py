@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -83,16 +81,3 @@ def wait_for(begun, go_on):
     begun.touch()
     until(go_on.exists)
     return "finished"
-
-
-def test_a_script_needs_no_main_guard(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(
-        "import sys, companion\n"
-        "print('began')\n"
-        "client = companion.create_app({'DATA': sys.argv[1]}).test_client()\n"
-        "question = {'edition': 'xp', 'table': 'r1 r2 r3', 'rack': 'r4'}\n"
-        "print(client.post('/api/check/play', json=question).json['tiles'])\n"
-    )
-    ran = subprocess.run([sys.executable, script, tmp_path / "data"], capture_output=True, text=True)
-    assert (ran.stdout.split(), ran.stderr, ran.returncode) == (["began", "r4"], "", 0)

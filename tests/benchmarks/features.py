@@ -74,7 +74,7 @@ def scoring(caller, rounds):
 
 
 def rows():
-    with serving() as server, create_app({"DATA": server.data}).app_context():
+    with serving() as server, create_app({"DATA": server.data, "AUTOMATIC_BACKUPS": False}).app_context():
         for group, sizes in ((checks, (1, 10)), (scoring, (50, 2000))):
             for (what, small), (_, large) in zip(*(group(Caller(server), size) for size in sizes), strict=True):
                 ways = [(way, *pair) for way, *pair in zip(("page", "JSON"), small, large, strict=True) if pair[0]]

@@ -17,7 +17,7 @@ def rows():
         for size in SIZES:
             server = stack.enter_context(serving())
             games = random_games(size)
-            with create_app({"DATA": server.data}).app_context():
+            with create_app({"DATA": server.data, "AUTOMATIC_BACKUPS": False}).app_context():
                 book = import_games(begin_import(None), Contents(games, size), ByHistory())
             callers.append(Caller(server))
             callers[-1].get(f"/s/{book.link}")

@@ -18,7 +18,7 @@ from tests.benchmarks.timing import Caller, medians, milliseconds, random_game, 
 
 def rows():
     with serving() as server:
-        app, caller, fresh = create_app({"DATA": server.data}), Caller(server), count(31)
+        app, caller, fresh = create_app({"DATA": server.data, "AUTOMATIC_BACKUPS": False}), Caller(server), count(31)
         yield "First sheet after a start", f"{milliseconds(lambda: caller.get('/print/cards/xp.pdf')):.0f} ms", "", None
         for sheet in ("scoresheet", "rules", "cards"):
             yield from _beside_command(app, caller, server.data / "sheet.html", sheet, fresh)

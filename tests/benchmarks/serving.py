@@ -98,7 +98,7 @@ def p99(times):
 def load(phones, kind, name):
     resource.setrlimit(resource.RLIMIT_NOFILE, (2 * phones, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
     with scratch() as folder, ExitStack() as running:
-        with create_app({"DATA": folder}).app_context():
+        with create_app({"DATA": folder, "AUTOMATIC_BACKUPS": False}).app_context():
             stored = [start_game(None, game)[1] for game in random_games(phones // 4, rounds=3, open=True)]
         games = [
             {"api_url": f"/api/games/{game.score_link}", "score_url": f"/g/{game.score_link}", "version": game.version}
@@ -192,7 +192,11 @@ def rows():
         )
         yield "The first save after a start", f"{median(first_saves):.0f} ms", "50 ms", median(first_saves) <= 50
 
-        host, bare, chance = Person(create_app({"DATA": folder})), bare_app(folder), random.Random(2)
+        host, bare, chance = (
+            Person(create_app({"DATA": folder, "AUTOMATIC_BACKUPS": False})),
+            bare_app(folder),
+            random.Random(2),
+        )
         places = iter([(game.api, seen) for game in [host.starts(rounds=8) for _ in range(40)] for seen in range(8)])
         phone = host.client.application.test_client()
 

@@ -1,9 +1,12 @@
 """Data written by any release must open in every later one. The fixtures are never regenerated."""
 
 import json
+import os
 import re
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -116,3 +119,13 @@ def test_a_migration_takes_a_copy_first_and_keeps_every_round(tmp_path, make_app
             today,
             5,
         )
+
+
+def test_alembic_alone_finds_the_migrations_and_the_models(tmp_path):
+    """As docs/architecture.md says to run it."""
+    environment = os.environ | {"COMPANION_DATA": str(tmp_path)}
+    for command in (["upgrade", "head"], ["check"]):
+        alembic = [sys.executable, "-m", "alembic", *command]
+        ran = subprocess.run(alembic, cwd=Path(__file__).parents[2], env=environment, capture_output=True, text=True)
+        assert ran.returncode == 0, ran.stderr
+    assert "No new upgrade operations" in ran.stdout

@@ -61,7 +61,8 @@ class AutomaticBackups:
             with suppress(StorageError, SQLAlchemyError):  # the log then keeps the latest rounds
                 checkpoint("TRUNCATE")
             db.engine.dispose()
-        self.back_up()
+        if self.app.config["LOCATION"].folder.exists():  # a script may have used a temporary folder
+            self.back_up()
 
     def check(self, now: float) -> None:
         """Takes a backup if one is due. `now` is in seconds, on a clock that only goes forward."""

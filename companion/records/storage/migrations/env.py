@@ -1,11 +1,10 @@
 """What Alembic runs, for the app and for the `alembic` command."""
 
 from alembic import context
-from sqlalchemy import Connection
+from sqlalchemy import Connection, create_engine
 
 from companion.records.models import Game
 from companion.records.storage.location import locate
-from companion.records.storage.schema import connect
 
 
 def run_migrations(connection: Connection) -> None:
@@ -16,6 +15,5 @@ def run_migrations(connection: Connection) -> None:
 if "connection" in context.config.attributes:  # the app's, with a transaction begun
     run_migrations(context.config.attributes["connection"])
 else:
-    location = locate()
-    with connect(location.url, location) as connection, connection.begin():
+    with create_engine(locate().url).begin() as connection:
         run_migrations(connection)

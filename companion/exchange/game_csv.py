@@ -14,12 +14,12 @@ from companion.exchange.found import first_few
 from companion.exchange.spreadsheets.cells import number_in, text_in
 from companion.exchange.spreadsheets.grid import Grid, placed
 from companion.records.games.changes import Change, Played
+from companion.records.games.checks import problems_of, setup_problems
 from companion.records.games.entries import rack_json
 from companion.records.games.history import replay
 from companion.records.games.record import TOO_MANY_ROUNDS, GameRecord
-from companion.records.games.rounds import problems_of
 from companion.records.games.starting import NewGame, new_game, with_rounds
-from companion.records.values import Count, decode
+from companion.records.values import Body, Count, Flag, decode
 from companion.rules.editions.house_rules import HOUSE_RULES
 from companion.rules.language import _, all_of
 from companion.rules.problems import Problem, Problems, Refused, refuse
@@ -47,6 +47,15 @@ _FIRST_KEYS = {
     "most that one rack can cost": "loss_cap",
     "bonus for winning a round": "win_bonus",
 }
+
+
+class _CsvOnly(Body):
+    """The settings that a new game cannot be given."""
+
+    left: list[Flag]
+    joined: list[Flag]
+    at_least: Count = 0
+    in_standings: Flag = True
 
 
 def write_game(game: GameRecord) -> bytes:
@@ -163,17 +172,19 @@ def _set_up(names: list[str], rows: dict[str, list[str]], edition: str | None, t
     given: dict[str, Any] = {name: _setting(name, rows[name][0]) for name in (*_SETTINGS, *HOUSE_RULES) if name in rows}
     given |= {name: [_value(cell) or 0 for cell in rows[name]] for name in ("carried", "carried_wins") if name in rows}
     house_rules = {name: given.pop(name) for name in HOUSE_RULES if name in given}
-    at_least, in_statistics = decode(Count, given.pop("at_least", 0)), given.pop("in_standings", True) is not False
+    for name in ("left", "joined"):
+        given[name] = [_value(cell) or False for cell in rows.get(name, [""] * len(names))]
+    extra = decode(_CsvOnly, {name: given.pop(name) for name in _CsvOnly.model_fields if name in given})
     is_open = "rounds" not in given and "target" not in given
     body = {"edition": edition, "players": names, "house_rules": house_rules, "open": is_open} | given
     game = new_game(decode(NewGame, body), today)
-    blank = [""] * len(names)
     seats = tuple(
-        replace(seat, left=_value(left) is True, joined=_value(joined) is True)
-        for seat, left, joined in zip(game.setup.seats, rows.get("left", blank), rows.get("joined", blank), strict=True)
+        replace(seat, left=left, joined=joined)
+        for seat, left, joined in zip(game.setup.seats, extra.left, extra.joined, strict=True)
     )
-    setup = replace(game.setup, seats=seats, at_least=at_least)
-    return replace(game, history=replay([Change(setup=setup)]), in_statistics=in_statistics)
+    setup = replace(game.setup, seats=seats, at_least=extra.at_least)
+    refuse(setup_problems(setup))
+    return replace(game, history=replay([Change(setup=setup)]), in_statistics=extra.in_standings)
 
 
 def _setting(name: str, cell: str) -> object:

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 from typing import IO, Annotated, Any
@@ -15,20 +15,19 @@ from typing_extensions import TypedDict
 from companion.records import values
 from companion.records.club.moving import PackedClub, Uid, pack_club
 from companion.records.games.changes import Change
+from companion.records.games.checks import can_be_replayed, game_problems, table_problems
 from companion.records.games.history import replay
-from companion.records.games.record import MOST_CHANGES, TOO_MANY_ROUNDS, GameRecord
-from companion.records.games.rounds import problems_of
+from companion.records.games.record import MOST_CHANGES, GameRecord
 from companion.records.games.store import stored_games
 from companion.records.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, TOO_MANY_GAMES
 from companion.records.scorebooks.importing import Contents
 from companion.records.scorebooks.saved_rules import NamedRules, load_saved_rules
 from companion.records.storage.engine import reading
 from companion.records.storage.first_format import series_of, upgraded
+from companion.records.storage.mending import mend_changes, told_apart
 from companion.rules.clock import MOST_TAPS, Action, Tap
 from companion.rules.language import _
 from companion.rules.problems import Problem, Refused, TooLarge, refuse
-from companion.rules.scoring.game import MOST_ROUNDS
-from companion.rules.scoring.round import can_be_scored
 
 FORMAT, VERSION = "tile-companion-scorebook", 3
 LARGEST_FILE = LARGEST_SCOREBOOK + 50_000_000  # beside the changes, it holds names, clocks and saved rules
@@ -73,7 +72,11 @@ def read_scorebook(file: IO[bytes]) -> Contents:
     if len(set(map(str, uids))) < len(uids) or (not uids and next(_found(file, "games"), None) != []):
         raise Refused(NOT_A_SCOREBOOK)
     bodies = _of_first_format(file, uids) if version == 1 else _found(file, "games.item")
-    return Contents(_games(bodies), len(uids), saved_rules, club)
+    if version < 3:
+        bodies = map(_mended, bodies)
+    evenings = club.evenings if club else []
+    at_tables = {table.game for evening in evenings for table in evening.tables}
+    return Contents(_games(bodies, at_tables), len(uids), saved_rules, club)
 
 
 def _uids(file: IO[bytes]) -> list[Any]:
@@ -111,12 +114,15 @@ def _from_the_start(file: IO[bytes]) -> Iterator[None]:
         raise Refused(NOT_A_SCOREBOOK) from None
 
 
-def _games(bodies: Iterable[Any]) -> Iterator[GameRecord]:
+def _games(bodies: Iterable[Any], at_tables: set[str]) -> Iterator[GameRecord]:
     for number, body in enumerate(bodies, 1):
         try:
             decoded = values.decode(GameJson, body)
             body.clear()  # the parser holds on to it, and a long game's is tens of megabytes
-            yield _read_game(decoded)
+            game = _read_game(decoded)
+            if game.uid in at_tables:
+                refuse(table_problems(game.setup))
+            yield game
         except Refused as refused:
             problem = refused.problems[0]
             why = _("Game {number} in the file: {why}", number=number, why=problem.text)
@@ -133,8 +139,17 @@ def _of_first_format(file: IO[bytes], uids: list[Any]) -> Iterator[dict[str, Any
         raise Refused(NOT_A_SCOREBOOK) from None
 
 
+def _mended(body: Any) -> Any:
+    """An earlier release exported what it had let in. If the game is damaged besides, decoding it says how."""
+    with suppress(LookupError, TypeError, AttributeError, ArithmeticError):
+        seated = mend_changes(body["changes"])
+        body["people"] = told_apart(body["people"], seated)
+    return body
+
+
 def _read_game(body: GameJson) -> GameRecord:
-    refuse(_history_problems(body))
+    if not can_be_replayed(body["changes"], len(body["people"])):
+        raise Refused(NOT_A_SCOREBOOK)
     game = GameRecord(
         people=tuple(body["people"]),
         history=replay(body["changes"]),
@@ -144,28 +159,5 @@ def _read_game(body: GameJson) -> GameRecord:
         uid=body["uid"],
         series=body["series"],
     )
-    if len(game.history.standing) > MOST_ROUNDS:
-        raise Refused(TOO_MANY_ROUNDS)
-    refuse(problem for played in game.history.standing for problem in problems_of(game, played))
+    refuse(islice(game_problems(game), 1))
     return game
-
-
-def _history_problems(body: GameJson) -> Iterator[Problem]:
-    """What would keep the changes from being replayed, or a step of them from being shown."""
-    changes = body["changes"]
-    setups = [change.setup for change in changes if change.setup]
-    if not changes[0].setup or any(seat.person >= len(body["people"]) for setup in setups for seat in setup.seats):
-        yield NOT_A_SCOREBOOK
-        return
-    setup, rounds = setups[0], len({played.id for change in changes for played in change.rounds})
-    for change in changes:
-        setup = change.setup or setup
-        seats = len(setup.seats)
-        fits = setup.starter < seats and setup.present and all(each.seat < seats for each in change.openings)
-        for played in change.rounds:
-            fits = fits and played.position < rounds and (played.removed or played.starter < seats)
-            fits = fits and (played.removed or (played.entry.seats <= seats and can_be_scored(played.entry)))
-        if not fits:
-            yield NOT_A_SCOREBOOK
-    if any(not in_turn or max(in_turn) >= len(setup.seats) for _action, _at, in_turn in body["taps"][:1]):
-        yield NOT_A_SCOREBOOK

@@ -21,6 +21,8 @@ from companion.web.http.limits import count
 from companion.web.http.phone import device, remember, remembered
 
 SCOREBOOK_COOKIE = "companion-scorebook"
+EARLIER_COOKIE = "companion-earlier-scorebooks"  # their links, so that switching to another loses none
+MOST_EARLIER = 20
 # The games last scored and last watched, so that a guest's home page leads back to them.
 GAME_COOKIE = "companion-game"
 WATCH_COOKIE = "companion-watch"
@@ -79,6 +81,18 @@ def own_scorebook() -> Scorebook | None:
         g.scorebook = follow_scorebook_link(link) if link else None
     scorebook: Scorebook | None = g.scorebook
     return scorebook
+
+
+def earlier_scorebooks() -> list[Scorebook]:
+    """The scorebooks that this device switched away from, the latest first, as far as their links still work."""
+    links = re.findall(TOKEN, request.cookies.get(EARLIER_COOKIE, ""))[:MOST_EARLIER]
+    found = [follow_scorebook_link(link) for link in links if link != remembered(SCOREBOOK_COOKIE)]
+    return [scorebook for scorebook in found if scorebook]
+
+
+def remember_earlier(*left: Scorebook) -> None:
+    """Adds these to the earlier scorebooks, and renews the cookie."""
+    remember(EARLIER_COOKIE, ".".join(scorebook.link for scorebook in (*left, *earlier_scorebooks())))
 
 
 def required_scorebook() -> Scorebook:

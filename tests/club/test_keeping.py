@@ -125,6 +125,6 @@ def test_a_family_sees_one_entry(host):
 def test_a_roster_without_games_is_not_left_behind_unasked(host, guest):
     host.starts()
     guest.submit("/club/members", names="Corrie\nWim")
-    assert "Bring your games along?" in guest.reads(host.scorebook_url)
+    assert "now uses 0 games" in guest.reads(host.scorebook_url)
     guest.submit(host.scorebook_url, bring=1)
     assert "2 members Corrie" in host.reads("/club/members")

@@ -12,7 +12,7 @@ from companion.records.games.links import follow_scorebook_link
 from companion.records.games.starting import NewGame, new_game
 from companion.records.models import Game, Player, Scorebook
 from companion.records.scorebooks import importing, saved_rules
-from companion.records.scorebooks.books import count_games
+from companion.records.scorebooks.books import summarise
 from companion.records.scorebooks.copies import ByHistory
 from companion.records.scorebooks.hosting import households
 from companion.records.storage.engine import db, reading
@@ -119,7 +119,9 @@ def test_an_import_under_way_shows_only_its_progress_and_an_abandoned_one_is_cle
     def games():
         yield new_game(NewGame(edition="xp", players=["Gil", "Hal"]), date(2020, 1, 1))
         game.play(["", 5])
-        seen.update(players=list(host.player_ids()), games=count_games(ticket.into_id), books=len(households()))
+        seen.update(
+            players=list(host.player_ids()), games=summarise(follow_scorebook_link(link)).games, books=len(households())
+        )
         seen.update(done=importing.progress_of(ticket.key).done)
         raise KeyboardInterrupt
 

@@ -206,12 +206,12 @@ def test_a_new_name_never_gives_one_player_two_seats_of_a_deleted_game(host):
     assert "sat in the same game" in words(host.submit("/players", player=host.player_ids()["Ana"], name="Zed"))
 
 
-def test_a_game_that_is_brought_along_does_not_give_way_to_a_deleted_copy(host, guest):
+def test_copying_a_game_that_was_deleted_there_says_so_and_keeps_the_original(host, guest):
     own = guest.starts(playing=BOOKLET[:1])
     host.upload("/import/scorebook", guest.get("/scorebook.json").data)
     host.submit(f"{host.games()[0].page}/delete")
-    guest.submit(host.scorebook_url, bring=1)
-    assert [game.link for game in host.games()] == [own.link]
+    assert "under Deleted games" in words(guest.submit(host.scorebook_url, bring=1))
+    assert own.racks == BOOKLET[:1]
 
 
 def test_undo_never_gives_a_merged_player_two_seats(host):

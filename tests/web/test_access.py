@@ -119,27 +119,51 @@ def test_replacing_the_scorebook_link_shuts_out_other_devices(host, guest):
 
 
 @pytest.mark.both_databases
-def test_games_are_brought_along_only_when_asked(host, guest):
+def test_games_are_copied_only_when_asked_and_only_once(host, guest):
     host.starts(players=["Ana", "Ben"], playing=[["", 5]] * 2)
     own = guest.starts(players=["ana", "Cy"], playing=[["", 5]] * 2)
     guest.submit("/house-rules", name="Ours", edition="xp")
-    assert "Bring your games along?" in guest.reads(host.scorebook_url)
+    own_url = guest.scorebook_url
+    assert "This link opens 1 game Ana, Ben This device now uses 1 game ana, Cy" in guest.reads(host.scorebook_url)
     assert "Cy" not in host.reads("/history")
-    assert "now in this scorebook" in words(guest.submit(host.scorebook_url, bring=1))
-    assert host.standings()["Ana"].games_won == 2
-    assert (own.column("name"), "Ours" in host.reads("/new")) == (["Ana", "Cy"], True)
-
-
-@pytest.mark.both_databases
-@pytest.mark.parametrize(("here", "there", "kept"), [(0, 0, [1]), (1, 0, [2]), (0, 1, [2]), (1, 1, [2, 2])])
-def test_bringing_along_an_imported_game_keeps_both_only_if_each_went_its_own_way(host, guest, here, there, kept):
-    host.starts(playing=BOOKLET[:1])
-    guest.upload("/import/scorebook", host.get("/scorebook.json").data)
-    for person, rounds in ((host, BOOKLET[1 : 1 + here]), (guest, BOOKLET[2 : 2 + there])):
-        for racks in rounds:
-            person.games()[0].play(racks)
+    assert "1 game was added" in words(guest.submit(host.scorebook_url, bring=1))
+    assert guest.scorebook_url == host.scorebook_url
     guest.submit(host.scorebook_url, bring=1)
-    assert [len(game.state["rounds"]) for game in host.games()] == kept
+    guest.submit(own_url)
+    assert [game.link for game in guest.games()] == [own.link]
+    assert "here already" in words(guest.submit(host.scorebook_url, bring=1))
+    assert (host.standings()["Ana"].games_won, "Ours" in host.reads("/new")) == (2, True)
+
+
+@pytest.mark.parametrize("choice", [{}, {"bring": 1}])
+def test_a_guest_who_goes_back_to_their_own_scorebook_leaves_the_hosts_as_it_was(host, guest, choice):
+    host.starts(playing=BOOKLET)
+    guest.starts(players=["Eli", "Fay"])
+    hosts_url, own_url, before = host.scorebook_url, guest.scorebook_url, host.get("/scorebook.json").data
+    guest.submit(hosts_url)
+    assert "This link opens 1 game Eli, Fay This device now uses 1 game Ana, Ben" in guest.reads(own_url)
+    guest.submit(own_url, choice)
+    assert (guest.scorebook_url, len(guest.games())) == (own_url, 1 + len(choice))
+    assert (host.scorebook_url, host.get("/scorebook.json").data) == (hosts_url, before)
+
+
+def test_home_leads_back_to_each_scorebook_that_a_device_left_while_its_link_holds(app, host, guest):
+    third = Person(app)
+    for person in (host, guest, third):
+        person.starts()
+    own_url, hosts_url = guest.scorebook_url, host.scorebook_url
+
+    def offered():
+        return re.findall(r"/s/\w{32}", guest.get("/").text)
+
+    for url in (hosts_url, third.scorebook_url, hosts_url, third.scorebook_url):
+        guest.submit(url)
+    assert offered() == [hosts_url, own_url]
+    for person in (host, third):
+        person.submit("/scorebook/link")
+    assert offered() == [own_url]
+    guest.submit(own_url)
+    assert (guest.scorebook_url, offered()) == (own_url, [])
 
 
 def test_headers_and_cookies(host):

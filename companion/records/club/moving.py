@@ -1,4 +1,4 @@
-"""A club on its way to another scorebook, in a file or directly. The evenings' games travel as all games do."""
+"""A club on its way to another scorebook, in a file. The evenings' games travel as all games do."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from companion.records.club.roster import MOST_MEMBERS, enrol
 from companion.records.club.season import Span, keep_span, span_of
 from companion.records.games.record import TOKEN, AtTable
 from companion.records.games.store import derive_again, touch_evenings
-from companion.records.models import Club, Evening, Game, Player, TableCard
+from companion.records.models import Club, Evening, Game, Player
 from companion.records.storage.engine import db
 
 Uid = Annotated[str, Field(pattern=f"^{TOKEN}$")]
@@ -90,14 +90,13 @@ def unpack_evenings(scorebook_id: int, evenings: Iterable[PackedEvening]) -> Non
 
 
 def move_club(own: int, into: int) -> None:
-    """Printed cards keep working. So does the members' link, unless the other scorebook has its own."""
+    """Hands an import's evenings over from the scorebook that held them."""
     theirs = _evening_ids(into)
     for uid, evening_id in _evening_ids(own).items():
         if uid in theirs:
             db.session.execute(update(Game).where(Game.evening_id == evening_id).values(evening_id=theirs[uid]))
             db.session.execute(delete(Evening).where(Evening.id == evening_id))
-    for model in (Evening, TableCard) if db.session.get(Club, into) else (Evening, TableCard, Club):
-        db.session.execute(update(model).where(model.scorebook_id == own).values(scorebook_id=into))
+    db.session.execute(update(Evening).where(Evening.scorebook_id == own).values(scorebook_id=into))
     touch_evenings(_evening_ids(into).values())
 
 

@@ -7,6 +7,7 @@ from flask import current_app
 from sqlalchemy import and_, bindparam, exists, func, select
 from sqlalchemy.orm import aliased
 
+from companion.records.games.checks import TABLES_BEGIN_AT_ZERO
 from companion.records.games.record import FromEvening, GameRecord
 from companion.records.models import Evening, Game, Player, Sitter, TableCard
 from companion.records.storage.engine import db
@@ -80,7 +81,7 @@ def keep_evening_in_step(old: GameRecord, new: GameRecord) -> None:
     first_totals = [*(seat.carried for seat in old.setup.seats), old.handicap]
     seats = zip(new.setup.seats, first_totals, strict=False)
     if any(seat.carried_wins or seat.carried not in (0, total) for seat, total in seats):
-        raise Refused(Problem("evening-rules", _("At a club’s table, everyone begins at 0.")))
+        raise Refused(TABLES_BEGIN_AT_ZERO)
     if not new.deleted and (new.names != old.names or old.deleted):
         others = Game.evening_id == table.evening_id, Game.sitting == table.sitting, Game.id != new.id, ~Game.deleted
         seated = select(Player.name, Game.table_number).join(Sitter, Sitter.player_id == Player.id).join(Game)

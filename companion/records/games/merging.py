@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from companion.records.games.changes import Change, Played
+from companion.records.games.checks import problems_of
 from companion.records.games.record import GameRecord, scores_version
-from companion.records.games.rounds import corrected, date_for, next_round, problems_of, saved_just_now
+from companion.records.games.rounds import corrected, date_for, next_round, saved_just_now
 from companion.records.games.settings import counting, in_turn
 from companion.records.games.store import changes_game
 from companion.rules.language import _

@@ -4,13 +4,11 @@ from dataclasses import replace
 
 from companion.records import values
 from companion.records.games.changes import Change, Declared, DeclaredSets
+from companion.records.games.checks import MOST_OPENINGS, TOO_MANY_OPENINGS, no_such_seat
 from companion.records.games.record import GameRecord
-from companion.records.games.settings import no_such_seat
 from companion.records.games.store import changes_game
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem, Refused
-
-MOST_OPENINGS = 1000
 
 
 class OpeningJson(values.Body):
@@ -33,7 +31,7 @@ def record_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
         why = _("{name} has already opened in round {number}.", name=game.names[new.seat], number=new.round)
         raise Conflict(Problem("already-opened", why, field="seat"))
     if len(game.openings) >= MOST_OPENINGS:
-        raise Refused(Problem("too-many-entries", _("A game holds at most {most} openings.", most=MOST_OPENINGS)))
+        raise Refused(TOO_MANY_OPENINGS)
     return game.after(Change(openings=(new,)))
 
 

@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from companion.records.games.changes import Change, Played
+from companion.records.games.checks import problems_of
 from companion.records.games.record import OUTDATED, GameRecord
 from companion.records.games.store import changes_game
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem, Refused, refuse
 from companion.rules.scoring.game import next_starter
-from companion.rules.scoring.round import Entry, Round, round_problems, round_values, seated, wrong_rack_count
+from companion.rules.scoring.round import Entry, Round, round_values, seated, wrong_rack_count
 
 SAME_ROUND_SECONDS = 180
 ONE_EVENING_SECONDS = 12 * 3600
@@ -103,11 +104,6 @@ def corrected(game: GameRecord, played: Played, entry: Entry | None) -> Played:
     if seated(entry, len(game.names)) == seated(played.entry, len(game.names)):
         return replace(played, removed=False)
     return replace(played, entry=entry, starter=next_starter(None, played.starter, entry.present), removed=False)
-
-
-def problems_of(game: GameRecord, played: Played) -> Iterator[Problem]:
-    if not played.removed:
-        yield from round_problems(played.entry, game.setup.rules, len(game.names), played.lone)
 
 
 def date_for(game: GameRecord, today: datetime.date) -> datetime.date | None:

@@ -7,13 +7,13 @@ from sqlalchemy import exists, select, update
 
 from companion.records import values
 from companion.records.games.changes import Change, Seat
+from companion.records.games.checks import no_such_seat, setup_problems
 from companion.records.games.record import GameRecord
-from companion.records.games.settings import counting, no_such_seat
+from companion.records.games.settings import counting
 from companion.records.games.starting import seat_count_problems
 from companion.records.games.store import changes_game
 from companion.records.models import Player, Sitter
 from companion.records.storage.engine import db
-from companion.rules.editions.edition import FEWEST_PLAYERS
 from companion.rules.language import _
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Problem, Refused, refuse
@@ -39,8 +39,6 @@ def set_left(game: GameRecord, number: int, left: bool) -> GameRecord:
         raise Refused(no_such_seat("seat"))
     if game.setup.seats[number].left == left:
         return game
-    if left and len(game.setup.present) <= FEWEST_PLAYERS:
-        raise Refused(Problem("player-count", _("Nobody can play on alone. End the game instead.")))
     return _with_left(game, number, left)
 
 
@@ -76,4 +74,5 @@ def _with_left(game: GameRecord, number: int, left: bool) -> GameRecord:
 def _with_seat(game: GameRecord, number: int, seat: Seat) -> GameRecord:
     seats = game.setup.seats
     setup = replace(game.setup, seats=(*seats[:number], seat, *seats[number + 1 :]))
+    refuse(setup_problems(setup))
     return game.after(Change(setup=counting(setup, game.not_late)))

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from companion.records import values
 from companion.records.games.changes import Change, Played, Seat, Setup
+from companion.records.games.checks import TWO_LENGTHS, setup_problems
 from companion.records.games.record import GameRecord
 from companion.records.games.store import changes_game
 from companion.rules.editions.catalogue import EDITIONS
@@ -84,13 +85,13 @@ def set_up(setup: Setup, settings: Settings) -> Setup:
         edition = EDITIONS[settings.edition]
     lengths = [each for each in (settings.rounds, settings.target, settings.open) if each]
     if len(lengths) > 1:
-        problems.append(Problem("two-lengths", _("A game has one length: a number of rounds, a target, or open.")))
+        problems.append(TWO_LENGTHS)
     elif lengths and (settings.rounds, settings.target) != (setup.length, setup.target):
         setup = replace(setup, rounds=settings.rounds, target=settings.target, at_least=0)
     setup = replace(setup, edition=edition, house_rules=house_rules, seats=_carrying(setup.seats, settings, problems))
     as_given = {"house_rules", "starter", "ended", "date", "title", "note"}
     setup = replace(setup, **settings.model_dump(include=as_given, exclude_unset=True, exclude_none=True))
-    refuse([*problems, *_setup_problems(setup)])
+    refuse([*problems, *setup_problems(setup)])
     return setup
 
 
@@ -108,18 +109,6 @@ def _carrying(seats: tuple[Seat, ...], settings: Settings, problems: list[Proble
     if problems:
         return seats
     return tuple(replace(seat, carried=totals[at], carried_wins=wins[at]) for at, seat in enumerate(seats))
-
-
-def _setup_problems(setup: Setup) -> Iterator[Problem]:
-    if setup.starter >= len(setup.seats):
-        yield no_such_seat("starter")
-    if setup.target and not setup.rules.gives_points:
-        why = _("{edition} gives no points, so it cannot be played to a target.", edition=setup.rules.name)
-        yield Problem("no-target", why, field="target")
-
-
-def no_such_seat(field: str) -> Problem:
-    return Problem("not-a-number", _("Nobody has that seat."), field=field)
 
 
 def _unscorable(game: GameRecord, setup: Setup) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Annotated
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from sqlalchemy import select, update
 
 from companion.records import values
 from companion.records.games.changes import Change, Played, Seat, Setup
+from companion.records.games.checks import game_problems
 from companion.records.games.history import replay
 from companion.records.games.links import open_scorebook
 from companion.records.games.record import TOO_MANY_ROUNDS, GameKey, GameRecord, new_version
@@ -51,7 +53,9 @@ def with_rounds(game: GameRecord, deals: Sequence[Deal]) -> GameRecord:
         Played(id=f"row-{at + 1}", position=at, entry=deal.entry, lone=deal.lone, date=deal.date)
         for at, deal in enumerate(deals)
     ]
-    return replace(game, history=replay([Change(setup=game.setup, rounds=tuple(in_turn(rounds, game.setup)))]))
+    game = replace(game, history=replay([Change(setup=game.setup, rounds=tuple(in_turn(rounds, game.setup)))]))
+    refuse(islice(game_problems(game), 1))
+    return game
 
 
 def start_game(scorebook: Scorebook | None, game: GameRecord) -> tuple[Scorebook, GameRecord]:

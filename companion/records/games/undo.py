@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from companion.records.games.changes import Change
+from companion.records.games.checks import setup_problems
 from companion.records.games.record import OUTDATED, GameRecord
 from companion.records.games.store import changes_game
 from companion.rules.language import _
@@ -30,6 +31,7 @@ def redo(game: GameRecord, steps_seen: int | None = None) -> GameRecord:
 
 def _walked(game: GameRecord, change: Change) -> GameRecord:
     game = game.after(replace(change, at=time.time()))
+    refuse(setup_problems(game.setup))
     refuse(same_names(game.names))  # two who sat here at different times may have been merged since
     return game
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import select
 
 from companion.records.games.changes import Change, Played
+from companion.records.games.checks import game_problems
 from companion.records.games.record import GameRecord, new_link
 from companion.records.games.settings import counting, in_turn
 from companion.records.games.store import each_game
@@ -112,6 +113,8 @@ class ByScores(ByHistory):
         added: list[Played] = list(in_turn(game.history.standing[stored.seen :], stored.setup, stored.last_row))
         setup = counting(stored.setup, [*stored.history.standing, *added])
         longer = stored.after(Change(rounds=tuple(added), setup=None if setup is stored.setup else setup))
+        if any(game_problems(longer)):  # its rules were changed here, and cannot score the new rounds
+            return None
         return replace(longer, version=stored.version)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
+from companion.records.storage.mending import told_apart
+
 Json = dict[str, Any]
 
 
@@ -46,8 +48,10 @@ def upgraded(game: Json, edition: Json) -> Json:
         changes.append({"at": revision["at"], "rounds": [played | {"removed": not revision["round"]}]})
 
     in_turn = [(game["starter"] + dealt + seat) % players for seat in range(players)]
+    shown = [seat["alias"] or seat["player"] for seat in game["seats"]]
+    own_names_first = sorted(range(players), key=lambda seat: bool(game["seats"][seat]["alias"]))
     return {
-        "people": [seat["alias"] or seat["player"] for seat in game["seats"]],
+        "people": told_apart(shown, own_names_first),
         "changes": changes,
         "taps": [[tap["action"], tap["at"], in_turn if tap["action"] == "start" else []] for tap in game["taps"]],
     }

@@ -4,11 +4,21 @@ from flask import current_app, render_template
 from flask.typing import ResponseReturnValue
 
 from companion.records.games.links import MovedOn
+from companion.records.scorebooks.books import summarise
 from companion.records.scorebooks.listing import latest_games
 from companion.records.storage.engine import check_health
 from companion.rules.notation import parse_tiles
 from companion.rules.problems import NotFound
-from companion.web.access import GAME_COOKIE, SCOREBOOK_COOKIE, WATCH_COOKIE, KnownGame, last_seen, own_scorebook
+from companion.web.access import (
+    GAME_COOKIE,
+    SCOREBOOK_COOKIE,
+    WATCH_COOKIE,
+    KnownGame,
+    earlier_scorebooks,
+    last_seen,
+    own_scorebook,
+    remember_earlier,
+)
 from companion.web.display.club import tonight
 from companion.web.http.errors import DAMAGED, answer
 from companion.web.http.phone import remember, remembered
@@ -35,10 +45,14 @@ def home() -> str:
             cards |= {game.id: KnownGame(game, game.score_link) for game in latest_games(scorebook.id, 3, finished)}
     if evening := scorebook and tonight(scorebook.id):  # it stands for its tables
         cards = {key: card for key, card in cards.items() if not card.game.at_table}
+    earlier = [summarise(each) for each in earlier_scorebooks()]
+    if earlier:
+        remember_earlier()
     latest_first = sorted(cards.values(), key=lambda card: -card.game.history.steps[-1].change.at)
     return render_template(
         "home.html",
         scorebook=scorebook,
+        earlier=earlier,
         evening=evening,
         shut_out_of_game=shut_out and not scorebook,
         shut_out_of_scorebook=remembered(SCOREBOOK_COOKIE) and not scorebook,

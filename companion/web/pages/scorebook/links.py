@@ -1,12 +1,15 @@
 """The scorebook's own page, and its link."""
 
-from flask import redirect, render_template, request, url_for
+from functools import partial
+
+from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from companion.exchange.scorebook_file import write_scorebook
 from companion.records.games.links import follow_scorebook_link, replace_scorebook_link
 from companion.records.games.record import GONE
-from companion.records.scorebooks.books import bring_along, count_games, erase_scorebook
-from companion.records.scorebooks.players import list_players
+from companion.records.models import Scorebook
+from companion.records.scorebooks.books import erase_scorebook, summarise
 from companion.rules.language import _
 from companion.rules.problems import NotFound, Problem, Refused
 from companion.web.access import (
@@ -14,12 +17,14 @@ from companion.web.access import (
     SCOREBOOK_COOKIE,
     WATCH_COOKIE,
     own_scorebook,
+    remember_earlier,
     required_scorebook,
     url_to_share,
 )
 from companion.web.http.notices import notify
 from companion.web.http.phone import remember
 from companion.web.pages.scorebook import blueprint
+from companion.web.pages.scorebook.transfer import import_file
 
 ERASE = _("ERASE")
 
@@ -34,17 +39,21 @@ def show() -> str:
 def join(link: str) -> ResponseReturnValue:
     if (joining := follow_scorebook_link(link)) is None:
         raise NotFound(GONE)
-    own = own_scorebook()
-    if own and own.id != joining.id:
-        games, members = count_games(own.id), sum(player.member for player in list_players(own.id))
-        if request.method == "GET" and (games or members):
-            counts = {"own_games": games, "members": members, "their_games": count_games(joining.id)}
-            return render_template("scorebook/join.html", own_url=url_to_share(".join", link=own.link), **counts)
+    in_use = own_scorebook()
+    if in_use and in_use.id != joining.id:
+        if request.method != "POST":
+            return render_template("scorebook/join.html", opened=summarise(joining), in_use=summarise(in_use))
+        remember_earlier(in_use)
         if "bring" in request.form:
-            bring_along(own, joining)
-            notify(_("Your games are now in this scorebook."))
+            return _copy(in_use, joining)
     remember(SCOREBOOK_COOKIE, joining.link)
     return redirect(url_for(".home"), 303)
+
+
+def _copy(source: Scorebook, target: Scorebook) -> ResponseReturnValue:
+    """Exports the one and imports that into the other. The source is only read, because others may use it too."""
+    g.scorebook = target  # an import goes to the device's scorebook
+    return import_file(partial(write_scorebook, source.id))
 
 
 @blueprint.post("/scorebook/link")

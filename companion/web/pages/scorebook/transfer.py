@@ -1,7 +1,9 @@
 """A scorebook in and out as one file, and the page that follows a long import."""
 
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
+from typing import IO
 
 from flask import Response, current_app, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
@@ -46,13 +48,20 @@ def export_scorebook() -> Response:
 def import_scorebook() -> ResponseReturnValue:
     form = FileForm()
     if form.is_submitted():
-        with form.showing_problems(), ExitStack() as afterwards:
-            path = afterwards.enter_context(current_app.config["LOCATION"].temporary_folder()) / "scorebook.json"
-            chosen_file().save(path)
-            if path.stat().st_size > SMALL_FILE:
-                return follow(import_meanwhile(uploads.import_scorebook, path, afterwards))
-            return conclude(import_now(False, uploads.import_scorebook, path))
+        with form.showing_problems():
+            return import_file(chosen_file().save)
     return render_template("scorebook/import_scorebook.html", form=form), form.status
+
+
+def import_file(write: Callable[[IO[bytes]], None]) -> ResponseReturnValue:
+    """Imports the scorebook file that `write` fills, and leads to the outcome or to the progress page."""
+    with ExitStack() as afterwards:
+        path = afterwards.enter_context(current_app.config["LOCATION"].temporary_folder()) / "scorebook.json"
+        with path.open("wb") as file:
+            write(file)
+        if path.stat().st_size > SMALL_FILE:
+            return follow(import_meanwhile(uploads.import_scorebook, path, afterwards))
+        return conclude(import_now(False, uploads.import_scorebook, path))
 
 
 @blueprint.get("/import/progress")

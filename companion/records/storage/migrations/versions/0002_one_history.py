@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from companion.records.storage.first_format import series_of, upgraded
-from companion.rules.names import name_key
+from companion.records.storage.mending import player_named
 
 revision = "0002"
 down_revision = "0001"
@@ -93,14 +93,7 @@ def _move_games(tables: sa.MetaData, scorebook_id: int) -> None:
         ]
         execute(sa.insert(tables.tables["changes"]), changes)
         execute(sa.update(games).where(games.c.id == row.id).values(series=series[row.uid], taps=new["taps"]))
-        for number, seat in enumerate(seated[row.id]):
-            if seat["alias"]:
+        for number, name in enumerate(new["people"]):
+            if name != seated[row.id][number]["player"]:
                 taken = sa.update(seats).where(seats.c.game_id == row.id, seats.c.seat == number)
-                execute(taken.values(player_id=_player(players, scorebook_id, seat["alias"])))
-
-
-def _player(players: sa.Table, scorebook_id: int, name: str) -> int:
-    known = sa.select(players.c.id).where(players.c.scorebook_id == scorebook_id, players.c.name_key == name_key(name))
-    if op.get_bind().scalar(known) is None:
-        op.get_bind().execute(sa.insert(players).values(scorebook_id=scorebook_id, name=name, name_key=name_key(name)))
-    return int(op.get_bind().scalars(known).one())
+                execute(taken.values(player_id=player_named(op.get_bind(), players, scorebook_id, name)))

@@ -1,21 +1,21 @@
-"""The Rummikub plays in an export of the app BG Stats, as games with final totals."""
+"""Reads the Rummikub plays in an export of the app BG Stats, as games with final totals."""
 
 import datetime
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from companion.exchange.found import FoundGame, LeftOut, first_few
-from companion.rules.editions.edition import FEWEST_PLAYERS, MOST_SEATS
+from companion.exchange.proposal import FileGame, LeftOut, first_few
+from companion.records.games.starting import seat_count_problems
 from companion.rules.language import _, ngettext, quoted
 from companion.rules.names import same_names
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.scoring.round import MOST_POINTS
 
 RUMMIKUB = 811  # at BoardGameGeek
-_SUM = re.compile(r"[-+]?\d{1,6}(?:[-+]\d{1,6})*")  # the app keeps a score as it was typed: 12+30-5
+_SUM = re.compile(r"[-+]?\d{1,6}(?:[-+]\d{1,5}){0,80}")  # the app keeps a score as it was typed: 12+30-5
 
 
 class _Part(BaseModel):
@@ -25,6 +25,7 @@ class _Part(BaseModel):
 class _Player(_Part):
     id: int
     name: str = ""
+    is_anonymous: bool = False
 
 
 class _Game(_Part):
@@ -37,10 +38,12 @@ class _Score(_Part):
     player_ref_id: int | None = None
     score: str | None = None
     winner: bool = False
+    rank: int | None = None
     seat_order: int | None = None
 
 
 class _Play(_Part):
+    uuid: str | None = None
     game_ref_id: int
     play_date: datetime.datetime
     ignored: bool = False
@@ -54,29 +57,36 @@ class _Export(_Part):
     plays: list[_Play]
 
 
-def read_bg_stats(data: bytes) -> tuple[list[FoundGame], list[LeftOut]]:
+def read_bg_stats(data: bytes) -> tuple[list[FileGame], list[LeftOut]]:
+    """Returns the games, oldest first, and what is left out. Refuses a file with no play that can count."""
     try:
         export = _Export.model_validate_json(data)
     except ValidationError:
         raise Refused(Problem("not-bg-stats", _("This is not a whole export from BG Stats."))) from None
-    names: dict[int | None, str] = {player.id: player.name for player in export.players}
-    rummikub = {game.id: game for game in export.games if game.bgg_id == RUMMIKUB}
-    plays = [play for play in export.plays if play.game_ref_id in rummikub]
+    players: dict[int | None, _Player] = {player.id: player for player in export.players}
+    highest_wins = {game.id: game.highest_wins for game in export.games if game.bgg_id == RUMMIKUB}
+    plays = [play for play in export.plays if play.game_ref_id in highest_wins]
     if not plays:
         text = _("This BG Stats file holds no plays of Rummikub, which is game {id} at BoardGameGeek.", id=RUMMIKUB)
         raise Refused(Problem("other-game", text))
 
-    games, faults = [], []
+    games = []
+    notes = []
     for play in sorted(plays, key=lambda play: play.play_date.replace(tzinfo=None)):
+        date = play.play_date.date()
         try:
-            games.append(_game(play, names, rummikub[play.game_ref_id].highest_wins))
+            game, is_whole = _game(play, players, highest_wins[play.game_ref_id])
         except Refused as refused:
-            found = refused.problems[0]
-            text = _("The play of {date} is left out. {why}", date=play.play_date.date(), why=found.text)
-            faults.append(Problem(found.code, text))
+            fault = refused.problems[0]
+            notes.append(Problem(fault.code, _("The play of {date} is left out. {why}", date=date, why=fault.text)))
+            continue
+        games.append(game)
+        if not is_whole:
+            text = _("The play of {date} lacks a score, so only its winner is kept.", date=date)
+            notes.append(Problem("no-score", text))
     if not games:
-        refuse(first_few(faults))
-    left_out = [LeftOut(fault.text) for fault in faults]
+        refuse(first_few(notes))
+    left_out = [LeftOut(note.text) for note in notes]
     if others := len(export.plays) - len(plays):
         text = ngettext(
             "{count} play of another game is left out.", "{count} plays of other games are left out.", others
@@ -85,35 +95,44 @@ def read_bg_stats(data: bytes) -> tuple[list[FoundGame], list[LeftOut]]:
     return games, left_out
 
 
-def _game(play: _Play, known: Mapping[int | None, str], highest_wins: bool) -> FoundGame:
-    seats = sorted(play.player_scores, key=lambda seat: seat.seat_order or 0)
-    names = tuple(known.get(seat.player_ref_id, "").strip() for seat in seats)
+def _game(play: _Play, players: Mapping[int | None, _Player], highest_wins: bool) -> tuple[FileGame, bool]:
+    """Returns the game, and whether it has all that the play says. Refuses a play that cannot count."""
     if play.ignored:
         raise Refused(Problem("ignored-play", _("BG Stats ignores it in its own statistics.")))
     if play.uses_teams:
         raise Refused(Problem("team-play", _("It was played in teams.")))
-    if not FEWEST_PLAYERS <= len(seats) <= MOST_SEATS or not all(names):
-        text = _("A game needs {low} to {high} players with names.", low=FEWEST_PLAYERS, high=MOST_SEATS)
-        raise Refused(Problem("player-count", text))
-    refuse(same_names(names))
+    seats = sorted(play.player_scores, key=lambda seat: seat.seat_order or 0)
+    names = []
+    for number, seat in enumerate(seats, 1):
+        player = players.get(seat.player_ref_id)
+        if player and player.name.strip() and not player.is_anonymous:
+            names.append(player.name.strip())
+        else:  # the app has one player for all guests, who are different people
+            names.append(f"? {play.play_date:%Y-%m-%d %H:%M} ({number})")
+    refuse([*seat_count_problems(len(names)), *same_names(names)])
 
-    totals = tuple(_total(seat.score or "0") for seat in seats)
-    marked = tuple(int(seat.winner) for seat in seats)
-    if not any(totals) and not any(marked):
-        raise Refused(Problem("no-result", _("It has no scores and no winner.")))
+    by_name = dict(zip(names, seats, strict=True))
+    totals = {name: _total(seat.score) for name, seat in by_name.items() if seat.score and seat.score.strip()}
+    winners = [name for name, seat in by_name.items() if seat.winner]
+    winners = winners or [name for name, seat in by_name.items() if seat.rank == 1]
+    is_whole = len(totals) == len(names) or not (totals or any(seat.rank for seat in seats))
+    if len(totals) < len(names):
+        totals = {}
+    if not any(totals.values()) and not winners:
+        raise Refused(Problem("no-result", _("It lacks a score, and no winner is marked.")))
+
+    scoring = "signed" if highest_wins else "penalties"
+    game = FileGame(names=names, date=play.play_date.date(), totals=totals, uid=play.uuid or "")
     # A winner who was marked by hand goes before the app's setting for the game.
-    for highest in (highest_wins, not highest_wins):
-        best = max(totals) if highest else min(totals)
-        if not any(marked) or marked == tuple(int(total == best) for total in totals):
-            wins, rules = (0,) * len(seats), {"scoring": "signed" if highest else "penalties", "ranking": "total"}
-            break
-    else:
-        wins, rules = marked, {"scoring": "signed" if highest_wins else "penalties", "ranking": "wins"}
-    return FoundGame(names=names, date=play.play_date.date(), carried=totals, carried_wins=wins, house_rules=rules)
+    for way in (scoring, "signed", "penalties") if any(totals.values()) else ():
+        best = max(totals.values()) if way == "signed" else min(totals.values())
+        if not winners or winners == [name for name in names if totals[name] == best]:
+            return replace(game, house_rules={"scoring": way, "ranking": "total"}), is_whole
+    return replace(game, wins=dict.fromkeys(winners, 1), house_rules={"scoring": scoring, "ranking": "wins"}), is_whole
 
 
 def _total(score: str) -> int:
     typed = re.sub(r"\s|\.0+$", "", score).replace("−", "-")
-    if _SUM.fullmatch(typed) and abs(total := sum(map(int, re.findall(r"[-+]?\d+", typed)))) <= MOST_POINTS:
-        return total
-    raise Refused(Problem("not-a-score", _("“{cell}” is not a whole number of points.", cell=quoted(score))))
+    if not _SUM.fullmatch(typed):
+        raise Refused(Problem("not-a-score", _("“{cell}” is not a whole number of points.", cell=quoted(score))))
+    return sum(map(int, re.findall(r"[-+]?\d+", typed)))

@@ -10,9 +10,9 @@ from dataclasses import replace
 from typing import Any
 
 from companion.exchange.csv_file import write_csv
-from companion.exchange.found import first_few
+from companion.exchange.proposal import first_few
 from companion.exchange.spreadsheets.cells import number_in, text_in
-from companion.exchange.spreadsheets.grid import Grid, placed
+from companion.exchange.spreadsheets.grid import Grid
 from companion.records.games.changes import Change, Played
 from companion.records.games.checks import problems_of, setup_problems
 from companion.records.games.entries import rack_json
@@ -122,11 +122,11 @@ def _points_cell(entry: PointsRound, seat: int) -> str:
 
 def read_own_game(grid: Grid, edition: str | None, today: datetime.date) -> GameRecord | None:
     """None if the file is not one of ours. Its own edition goes before the one given."""
-    for at, (_row, cells) in enumerate(grid.lines[:20]):
+    for at, (_row, cells) in enumerate(grid.rows[:20]):
         words = [cell.casefold() for cell in cells]
         for players in range(2, len(words) - 3):
             if words[players + 1 : players + 3] == ["ending", "counted"] and len(words) >= 2 * players + 3:
-                return _read({row: [*cells, "", ""] for row, cells in grid.lines[at:]}, players, edition, today)
+                return _read({row: [*cells, "", ""] for row, cells in grid.rows[at:]}, players, edition, today)
     return None
 
 
@@ -243,5 +243,8 @@ def _in_row(row: int) -> Iterator[None]:
     try:
         yield
     except Refused as refused:
-        named = (replace(each, text=placed(str(row), each.text), field="") for each in refused.problems)
+        named = (
+            replace(each, text=_("Row {row}: {why}", row=str(row), why=each.text), field="")
+            for each in refused.problems
+        )
         raise Refused(*named) from None

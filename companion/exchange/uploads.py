@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.exchange.bg_stats import read_bg_stats
-from companion.exchange.found import FoundGame, LeftOut
 from companion.exchange.game_csv import read_own_game
+from companion.exchange.proposal import Choices, FileGame, LeftOut
 from companion.exchange.scorebook_file import FORMAT, read_scorebook
-from companion.exchange.spreadsheets.choices import Choices
 from companion.exchange.spreadsheets.grid import is_workbook, read_csv, read_workbook
-from companion.exchange.spreadsheets.reading import EMPTY_FILE, Reading, read_spreadsheet
+from companion.exchange.spreadsheets.reading import FileReading, read_spreadsheet
 from companion.records.games.record import GameRecord
 from companion.records.games.starting import NewGame, new_game, with_rounds
 from companion.records.scorebooks.copies import Arrival, ByHistory, ByScores, Fate, uid_from
@@ -45,7 +44,7 @@ class Upload:
 
 
 class Preview(NamedTuple):
-    sheet: Reading | None  # None for a file that leaves nothing to choose
+    sheet: FileReading | None  # None for a file that leaves nothing to choose
     left_out: Sequence[LeftOut]
     games: Sequence[Arrival]  # the first few
     counts: Counter[Fate]
@@ -57,7 +56,7 @@ class _Found(NamedTuple):
     how_many: int
     is_dated: bool = True
     left_out: Sequence[LeftOut] = ()
-    sheet: Reading | None = None
+    sheet: FileReading | None = None
 
 
 def preview_upload(upload: Upload, scorebook_id: int | None) -> Preview:
@@ -87,7 +86,7 @@ def import_scorebook(ticket: Ticket, path: Path) -> Outcome:
 def _read(upload: Upload) -> _Found:
     content = upload.content.removeprefix(BOM_UTF8).strip(b" \r\n")
     if not content:
-        raise Refused(EMPTY_FILE)
+        raise Refused(Problem("empty-file", _("This file is empty.")))
     if content.startswith(b"{"):
         if FORMAT.encode() in content[:200]:
             raise Refused(Problem("not-csv", _("This is a whole scorebook. Use “Import a scorebook” for it.")))
@@ -109,7 +108,7 @@ def _edition(upload: Upload) -> str:
     return upload.edition
 
 
-def _records(games: Sequence[FoundGame], upload: Upload) -> Iterator[GameRecord]:
+def _records(games: Sequence[FileGame], upload: Upload) -> Iterator[GameRecord]:
     edition = EDITIONS[_edition(upload)]
     seen: Counter[object] = Counter()
     for found in games:
@@ -119,12 +118,12 @@ def _records(games: Sequence[FoundGame], upload: Upload) -> Iterator[GameRecord]
             "edition": edition.key,
             "house_rules": chosen | needed,
             "players": [_name(name) for name in found.names],
-            "carried": found.carried,
-            "carried_wins": found.carried_wins,
+            "carried": [found.totals.get(name, 0) for name in found.names],
+            "carried_wins": [found.wins.get(name, 0) for name in found.names],
             "open": True,
             "ended": True,
         }
-        game = with_rounds(new_game(decode(NewGame, settings), found.date or upload.date), found.deals)
+        game = with_rounds(new_game(decode(NewGame, settings), found.date or upload.date), found.rounds)
         seen[likeness := _likeness(game, found.date)] += 1
         yield game if upload.again else replace(game, uid=uid_from(likeness, seen[likeness]))
 

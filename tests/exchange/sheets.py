@@ -1,6 +1,6 @@
 """Reads a sheet as the import does, and tells the result as a player would."""
 
-from companion.exchange.spreadsheets.choices import Choices
+from companion.exchange.proposal import Choices
 from companion.exchange.spreadsheets.grid import read_csv
 from companion.exchange.spreadsheets.reading import read_spreadsheet
 from companion.rules import EDITIONS, with_house_rules
@@ -14,7 +14,8 @@ def read(text, edition="sabra-2019", house_rules=None, **choices):
 
 def score(game, edition="sabra-2019", house_rules=None):
     rules = with_house_rules(EDITIONS[edition], (house_rules or {}) | game.house_rules)
-    return score_game(Terms(rules, game.carried, game.carried_wins), game.deals)
+    carried, wins = (tuple(given.get(name, 0) for name in game.names) for given in (game.totals, game.wins))
+    return score_game(Terms(rules, carried, wins), game.rounds)
 
 
 def totals(text, edition="sabra-2019", house_rules=None, **choices):

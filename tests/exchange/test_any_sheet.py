@@ -33,7 +33,7 @@ def write_sheet(chance, style):
         if has_totals and style != "running-totals":
             rows.append(["Yhteensä", ""][: dated + numbered] + [written.get(name, away) for name in names])
         games.append(game)
-    answers = {"scores": style, "players": tuple(names), "restart": True, "steps": "points"}
+    answers = {"scores": style, "players": tuple(names), "restart": "true", "steps": "points"}
     answers["unclear_rows"] = "skip" if has_totals and style != "running-totals" else "rounds"
     return "\n".join(";".join(map(str, row)) for row in rows), answers, games
 

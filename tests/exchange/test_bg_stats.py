@@ -48,3 +48,30 @@ def test_plays_that_cannot_count_are_listed():
 def test_a_file_without_rummikub_is_refused(data, said):
     with pytest.raises(Refused, match=said):
         read_bg_stats(data)
+
+
+def test_a_missing_score_is_not_a_zero():
+    data = export(play(["12", "", "30"], winner=0), play(["12", None, "30"], day=2), highest_wins=False)
+    [game], left_out = read_bg_stats(data)
+    assert (game.totals, winners(game)) == ({}, ["Ana"])
+    assert [str(each.text) for each in left_out] == [
+        "The play of 2023-05-01 lacks a score, so only its winner is kept.",
+        "The play of 2023-05-02 is left out. It lacks a score, and no winner is marked.",
+    ]
+
+
+@pytest.mark.parametrize("scores", [["", "", ""], ["30", "4", "9"], ["30", "9", "4"]])
+def test_the_first_rank_wins(scores):
+    ranked = play(scores)
+    for seat, rank in zip(ranked["playerScores"], (3, 1, 2), strict=True):
+        seat["rank"] = rank
+    [game], _ = read_bg_stats(export(ranked))
+    assert winners(game) == ["Ben"]
+
+
+def test_anonymous_guests_are_different_people():
+    file = json.loads(export(play([5, -2, -3]), play([4, -4], day=2)))
+    file["players"][1]["isAnonymous"] = True
+    file["plays"][0]["playerScores"][2]["playerRefId"] = 1
+    games, _ = read_bg_stats(json.dumps(file).encode())
+    assert len({name for game in games for name in game.names}) == 4

@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from companion.exchange.spreadsheets.choices import Choices
+from companion.exchange.proposal import Choices
 from companion.exchange.spreadsheets.grid import MOST_ROWS, MOST_UNPACKED, read_csv, read_workbook
 from companion.exchange.spreadsheets.reading import read_spreadsheet
 from companion.rules import EDITIONS, Refused
@@ -41,12 +41,12 @@ def test_names_survive_the_encodings_that_spreadsheets_save(encoding, names):
 @pytest.mark.parametrize("code_page", ["cp1252", "cp1255", "mac_roman"])
 @pytest.mark.parametrize("names", [("Søren", "נועה"), ("Ñ", "李"), ("Åß", "Ωя")])
 def test_valid_utf_8_is_always_read_as_utf_8(names, code_page):
-    assert read_csv(f"{','.join(names)}\n5,-5\n".encode(), code_page).lines[0].cells == names
+    assert read_csv(f"{','.join(names)}\n5,-5\n".encode(), code_page).rows[0].cells == names
 
 
 @pytest.mark.parametrize(("code_page", "names"), [("cp1251", ("Ольга", "Иван")), ("cp1250", ("Łukasz", "Jiří"))])
 def test_another_code_page_can_be_named(code_page, names):
-    assert read_csv(f"{';'.join(names)}\n5;-5\n".encode(code_page), code_page).lines[0].cells == names
+    assert read_csv(f"{';'.join(names)}\n5;-5\n".encode(code_page), code_page).rows[0].cells == names
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
@@ -58,14 +58,6 @@ def test_a_workbook_saved_by_libreoffice_is_read_with_its_formulas_dates_and_oth
         ("2024-04-05", (-17, -4, 21)),
     ]
     assert "The sheet “Uitleg” is left out." in [str(each.text) for each in reading.left_out]
-
-
-def test_of_several_sheets_with_scores_one_must_be_chosen():
-    data = workbook(May=[["A", "B"], [5, -5]], June=[["C", "D"], [-2, 2]])
-    for choices in ({}, {"sheet": "July"}):
-        [question] = read_book(data, **choices).problems
-        assert (question.field, list(question.answers)) == ("sheet", ["May", "June"])
-    assert read_book(data, sheet="June").names == ["C", "D"]
 
 
 def test_an_error_in_a_workbook_is_not_taken_for_an_absence():
@@ -86,3 +78,7 @@ def test_what_is_too_large_is_refused_before_it_is_read():
         read_workbook(file.getvalue())
     with pytest.raises(TooLarge, match="rows"):
         read_csv(b"A,B\n" + b"5,-5\n" * MOST_ROWS)
+
+
+def test_one_bad_byte_does_not_garble_a_file_that_is_marked_as_utf_8():
+    assert read("Zoë,Ben,Notes\n5,-5,caf".encode("utf-8-sig") + b"\xe9\n").names == ["Zoë", "Ben"]

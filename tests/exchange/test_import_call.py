@@ -112,3 +112,8 @@ def test_a_file_with_a_deleted_game_says_where_it_is(host):
     response = host.imports(LEDGER)
     assert (response.status_code, codes(response)) == (409, ["in-deleted"])
     assert "Deleted games" in response.json["problems"][0]["message"]
+
+
+def test_the_usual_code_page_follows_the_readers_language(host):
+    response = host.imports("דנה,רון\n5,-5\n".encode("cp1255"), lang="he")
+    assert Game(host.client, response).column("name") == ["דנה", "רון"]

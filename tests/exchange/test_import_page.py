@@ -11,7 +11,7 @@ def answers(person, page, changes):
 def test_questions_are_answered_in_turn_and_only_what_was_seen_is_saved(host):
     page = host.upload("/import", DOUBTFUL, edition="classic")
     assert "Is “Table” a player" in words(page)
-    page = answers(host, page, {"role-0": "ignored"})
+    page = answers(host, page, {"role-Table": "ignored"})
     assert "How were they kept?" in words(page)
     page = answers(host, page, {"scores": "penalties"})
     assert "Mia wins" in words(page)
@@ -23,7 +23,9 @@ def test_questions_are_answered_in_turn_and_only_what_was_seen_is_saved(host):
 
 
 def test_a_slip_in_the_form_loses_neither_the_file_nor_the_answers(host):
-    page = answers(host, host.upload("/import", DOUBTFUL, edition="xp"), {"role-0": "ignored", "scores": "penalties"})
+    page = answers(
+        host, host.upload("/import", DOUBTFUL, edition="xp"), {"role-Table": "ignored", "scores": "penalties"}
+    )
     page = answers(host, page, {"skip": "four"})
     assert "row numbers" in words(page)
     assert "Gus −29" in words(answers(host, page, {"skip": "4"}))
@@ -35,3 +37,14 @@ def test_a_sheet_of_a_workbook_and_saved_house_rules_can_be_chosen(host):
     page = host.upload("/import", workbook(May=[["A", "B"], [5, -5]], June=[["C", "D"], [0, 2], [7, 0]]), edition="xp")
     page = answers(host, page, {"sheet": "June", "edition": "saved:Ours"})
     assert "D wins" in words(page)
+
+
+def test_the_first_correction_to_a_workbook_with_two_sheets_is_kept(host):
+    def sheet(*rows):
+        return [["Date", "Ana", "Ben", "Cy", "Kesto"], *rows]
+
+    data = workbook(May=sheet(["2024-05-03", 0, 5, 9, 35]), June=sheet(["2024-06-07", 4, 0, 12, 20]))
+    page = answers(host, host.upload("/import", data, edition="xp"), {"role-Kesto": "ignored", "save": 1})
+    assert "Nothing is saved yet" in words(page)
+    assert "2 games were added" in words(answers(host, page, {"save": 1}))
+    assert list(host.player_ids()) == ["Ana", "Ben", "Cy"]

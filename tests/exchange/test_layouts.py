@@ -54,7 +54,6 @@ PENALTIES = {"scoring": "penalties"}
         "Ana,Ben,Cy,Dee,Notes\n24,-5,-16,-3,2 jokers\n-6,-11,22,-5,late\n",
         "Ana,Ben,Cy,Dee,Check\n0,5,16,3,24\n6,11,0,5,22\n",
         "Spieleabend,bei,Oma,und,Opa\n" + SIGNED,
-        "Night of 03/04/2024\n" + SIGNED,
         SIGNED + "0,0,0,0\n18,-16,6,-8\n",
         SIGNED.replace(",", "|"),
         NUMBERED.replace("\n1,", "\nFirst,"),
@@ -65,7 +64,7 @@ PENALTIES = {"scoring": "penalties"}
 )
 def test_a_scoresheet_is_read_however_it_was_kept(text):
     assert totals(text) == [{"Ana": 18, "Ben": -16, "Cy": 6, "Dee": -8}]
-    assert len(read(text).games[0].deals) == 2
+    assert len(read(text).games[0].rounds) == 2
 
 
 @pytest.mark.parametrize(
@@ -103,7 +102,7 @@ def test_other_numbers_beside_penalties_do_not_become_a_player(others):
     racks = ("0,13,8", "22,0,6", "5,17,0") * 10
     text = "Zeit,A,B,C\n" + "".join(f"{other},{row}\n" for other, row in zip(others, racks, strict=False))
     [question] = read(text).problems
-    assert (question.column, question.example) == (0, "A,B,C")
+    assert (question.column, question.example) == ("Zeit", "A,B,C")
 
 
 @pytest.mark.parametrize(
@@ -176,7 +175,7 @@ def test_running_totals_of_two_players_may_need_two_more_answers():
     assert totals(text, scores="running-totals", steps="winner-points") == [{"A": 10, "B": 4}, {"A": 7, "B": 0}]
     text = "Date,A,B\n2024-03-01,10,-10\n2024-03-02,4,-4\n"
     assert [problem.field for problem in read(text, scores="running-totals").problems] == ["restart"]
-    assert totals(text, scores="running-totals", restart=False)[1] == {"A": -6, "B": 6}
+    assert totals(text, scores="running-totals", restart="false")[1] == {"A": -6, "B": 6}
 
 
 @pytest.mark.parametrize(
@@ -184,7 +183,7 @@ def test_running_totals_of_two_players_may_need_two_more_answers():
 )
 def test_totals_alone_are_carried_over(text):
     [game] = read(text).games
-    assert (game.names, game.carried, game.deals) == (("A", "B", "C"), (140, 25, -165), ())
+    assert (game.totals, game.rounds) == ({"A": 140, "B": 25, "C": -165}, ())
 
 
 def test_totals_above_the_rounds_are_where_the_game_begins():
@@ -195,7 +194,7 @@ def test_each_date_is_a_game_of_those_who_were_there_or_a_part_of_one_long_game(
     text = "Datum,A,B,C,D,E\n21-05-2024,-,4,NA,-4,\n14-05-2024,9,-7,-2,,\n,-3,5,-2,,\n"
     assert totals(text) == [{"A": 6, "B": -2, "C": -4}, {"B": 4, "D": -4}]
     [game] = read(text, one_game=True).games
-    assert [deal.date.day for deal in game.deals] == [14, 14, 21]
+    assert [deal.date.day for deal in game.rounds] == [14, 14, 21]
     assert score(game).rows[2].result.points == (None, 4, None, -4)
 
 
@@ -239,8 +238,7 @@ def test_a_date_that_can_be_read_two_ways_or_has_no_year_is_asked_about():
     assert [problem.field for problem in read(text).problems] == ["dates"]
     assert read(text, dates="mdy").games[0].date == datetime.date(2024, 3, 4)
     assert read(text + "25/04/2024,-9,9\n").games[0].date == datetime.date(2024, 4, 3)
-    in_title = read("Night of 03/04/2024\nA,B\n5,-5\n")
-    assert (in_title.games[0].date, [each.row for each in in_title.left_out]) == (None, [1])
+    assert [problem.field for problem in read("Night of 03/04/2024\nA,B\n5,-5\n").problems] == ["dates"]
     text = "Date,A,B\n28 Dec,5,-5\n4 Jan,-9,9\n"
     assert [problem.field for problem in read(text).problems] == ["year"]
     assert [game.date.year for game in read(text, year=2023).games] == [2023, 2024]
@@ -288,12 +286,12 @@ def test_everything_left_out_is_listed_and_can_be_changed():
     text = "Our club\nNr,A,B,C,Notes\n1,9,-5,-4,fun\n2,0,0,0,\n2,-2,8,-6,\nSum,7,3,-10,\n"
     assert [(each.row, each.column) for each in read(text).left_out] == [(None, 5), (1, None), (4, None), (6, None)]
     assert totals(text, skip=frozenset({3, 6})) == [{"A": -2, "B": 8, "C": -6}]
-    assert read(text, roles={4: "player"}).problems[0].message.startswith("Row 3: “fun” under Notes")
+    assert read(text, roles={"Notes": "player"}).problems[0].message.startswith("Row 3: “fun” under Notes")
 
 
 def test_racks_are_kept_only_where_the_points_tell_them():
-    assert read(SIGNED).games[0].deals[0].entry.racks == (WENT_OUT, Total(5), Total(16), Total(3))
-    assert read(SIGNED, "classic").games[0].deals[0].entry == PointsRound((24, -5, -16, -3), (0,))
+    assert read(SIGNED).games[0].rounds[0].entry.racks == (WENT_OUT, Total(5), Total(16), Total(3))
+    assert read(SIGNED, "classic").games[0].rounds[0].entry == PointsRound((24, -5, -16, -3), (0,))
     assert score(read("A,B,C\n4,-7,3\n", "classic").games[0], "classic").wins == (1, 0, 1)
 
 
@@ -301,3 +299,61 @@ def test_house_rules_decide_what_fits():
     assert totals("A,B,C\n19,-5,-4\n-2,18,-6\n", house_rules={"win_bonus": 10}) == [{"A": 17, "B": 13, "C": -10}]
     assert totals("A,B\n41,0\n0,12\n", house_rules=PENALTIES) == [{"A": 41, "B": 12}]
     assert totals("A,B\n41,-10\n-10,12\n", house_rules=PENALTIES | {"win_bonus": 10}) == [{"A": 31, "B": 2}]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("Ana,Ben,Cy,Minutes\n0,5,16,35\n6,0,7,20\n", "Minutes"),
+        ("Ana,Ben,Kesto\n" + "0,5,35\n6,0,20\n0,9,41\n" * 2, "Kesto"),
+        ("A,B,C,D,Kesto\n0,5,16,3,35\n6,0,7,2,20\n8,1,0,4,27\n3,9,2,0,31\n", "Kesto"),
+        ("A,B,C,D,Kesto\n,5,16,3,35\n6,,7,2,20\n8,1,,4,27\n3,9,2,,31\n", "Kesto"),
+    ],
+)
+def test_a_column_that_never_wins_is_asked_about(text, column):
+    [question] = read(text).problems
+    assert (question.field, question.column) == ("players", column)
+    assert column not in totals(text, roles={column: "ignored"}, scores="penalties")[0]
+    assert column in totals(text, "xp", roles={column: "player"})[0]
+
+
+@pytest.mark.parametrize(
+    ("days", "dates"),
+    [
+        (["18 May", "2 Apr", "11 Jan"], ["2025-01-11", "2025-04-02", "2025-05-18"]),
+        (["11 Jan", "30 Dec", "2 Nov"], ["2024-11-02", "2024-12-30", "2025-01-11"]),
+        (["18 Apr", "25 Dec", "5 Apr"], ["2025-04-18", "2025-12-25", "2026-04-05"]),
+    ],
+)
+def test_dates_without_a_year_may_run_either_way(days, dates):
+    text = "Date,A,B\n" + "".join(f"{day},5,-5\n" for day in days)
+    assert [str(game.date) for game in read(text, year=2025, scores="points").games] == dates
+
+
+@pytest.mark.parametrize("times", [(" 23:40", " 00:10"), (" 11:40 PM", " 12:10 AM"), (",23:40", ",0:10")])
+def test_a_round_after_midnight_belongs_to_its_evening(times):
+    header = "Date,Time,A,B" if "," in times[0] else "Date,A,B"
+    assert totals(f"{header}\n2024-03-01{times[0]},5,-5\n2024-03-02{times[1]},-9,9\n") == [{"A": -4, "B": 4}]
+
+
+def test_rounds_won_so_far_are_not_taken_for_round_numbers():
+    text = "Gus,Mia\n1,0\n2,0\n2,1\n3,1\n4,1\n4,2\n"
+    [game] = read(text, "runo", scores="running-totals").games
+    assert score(game, "runo").wins == (4, 2)
+
+
+def test_rows_after_the_last_round_number_are_asked_about():
+    text = "No,A,B,C\n1,0,5,9\n2,4,0,2\n3,0,1,3\n,4,6,0\n,4,6,0\n"
+    assert [problem.field for problem in read(text).problems] == ["unclear_rows"]
+    assert len(read(text, unclear_rows="rounds").games[0].rounds) == 5
+
+
+def test_wins_on_each_evening_are_offered_as_a_reading():
+    text = "Date,A,B,C\n2021-03-20,3,2,2\n2021-03-27,1,9,4\n"
+    assert list(read(text).problems[0].answers) == ["totals", "wins"]
+
+
+def test_totals_may_be_larger_than_a_round_and_a_round_that_is_too_large_is_called_so():
+    assert totals("No,A,B\nStart,100020,-100020\n1,5,-5\nTotal,100025,-100025\n") == [{"A": 100025, "B": -100025}]
+    [problem] = read("A,B\n5,-5\n100020,-100020\n", scores="points").problems
+    assert problem.message == "Row 3: 100020 is more points than anyone can score."

@@ -135,7 +135,9 @@ ROUTES = {
     "scorebook.health": Route(ANYONE),
     "scorebook.new_game": Route(ANYONE, TYPED_GAME),
     "scorebook.import_scorebook": Route(ANYONE, lambda scene: {"file": scene.owner.get("/scorebook.json").data}),
-    "scorebook.import_sheet": Route(ANYONE, READING | {"file": SCORESHEET, "kept": "", "role-0": "player", "save": 1}),
+    "scorebook.import_sheet": Route(
+        ANYONE, READING | {"file": SCORESHEET, "kept": "", "role-Ana": "player", "save": 1}
+    ),
     "scorebook.import_progress": Route(ANYONE),
     "api.import_games": Route(ANYONE, READING),
     "reference.first_check": Route(ANYONE, {"game": ""}),

@@ -1,5 +1,5 @@
-"""Scoresheets that people keep by hand.
+"""Reads the scoresheets that people keep by hand.
 
-`grid` turns a file into cells. `columns` and `rows` find what each is for, `scores` how the numbers are meant, and
-`games` puts the rounds together. `reading` takes these steps, and each obeys the person's `choices`.
+`grid` turns a file into cells. `columns` finds the players, `rows` the rounds with their `dates`, and `scores` how the
+numbers are meant. `reading` takes these steps in turn, and puts the rounds together as games.
 """

@@ -1,296 +1,296 @@
-"""Finds the row of names, and what each column is for."""
+"""Finds the row of names, and what each column is for.
 
-from collections.abc import Iterator, Sequence
+The columns are explained one kind at a time. Those that nothing explains are the players.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from companion.exchange.proposal import Choices, Question, Role
 from companion.exchange.spreadsheets.cells import (
-    BEYOND_CHANCE,
-    figure_in,
-    has_digit,
-    is_blank,
+    has_mark,
     is_like_a_score,
-    is_tick,
     is_word,
     number_in,
-    says_remarks,
-    says_round,
-    says_total,
+    round_number_in,
+    says,
     text_in,
 )
-from companion.exchange.spreadsheets.choices import Choices, Question, Role
 from companion.exchange.spreadsheets.dates import date_in
-from companion.exchange.spreadsheets.grid import Grid, Line
-from companion.rules.editions.edition import FEWEST_PLAYERS
-from companion.rules.language import Text, _, all_of, quoted
+from companion.exchange.spreadsheets.grid import Grid, GridRow
+from companion.rules.editions.edition import FEWEST_PLAYERS, Edition
+from companion.rules.language import Text, _, quoted
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Problem, Refused
 
-_LOSING_STREAK = 25
+BEYOND_CHANCE = 4  # a pattern that holds for this many rows is not a player's luck
+
+_NO_SCORES = _("It holds no scores.")
 
 
-@dataclass(frozen=True)
-class Column:
-    at: int
+@dataclass(eq=False)
+class SheetColumn:
+    index: int
     heading: str
-    role: Role
-    why: Text | None = None  # it is ignored
-    doubt: Text | None = None  # whether it is a player
+    key: str  # names it in the person's choices, alike on every sheet
+    cells: list[str]  # in the rows that seem to be rounds
+    numbers: list[int | None]
+    role: Role | None = None  # None until it is explained
+    why_ignored: Text | None = None
+    is_doubtful: bool = False  # whether it is a player must be asked
+
+    def ignore(self, why: Text) -> None:
+        self.role = "ignored"
+        self.why_ignored = why
 
 
-def find_header(lines: Sequence[Line]) -> Line:
-    """The row with the most names over the scores. Titles stand above it, and labels such as +/− repeat."""
-    candidates: list[Line] = []
-    for line in lines:
-        numbers = sum(number_in(cell) is not None and not date_in(cell) for cell in line.cells)
-        has_marks = numbers or any(map(is_tick, line.cells))
-        if candidates and (numbers > 1 or (has_marks and not any(map(is_word, line.cells)))):
+Columns = Sequence[SheetColumn]
+
+
+def find_header(grid: Grid, rows: Sequence[GridRow]) -> GridRow:
+    """Returns the row with the most names over the scores. Titles stand above it, and labels such as +/− repeat."""
+    candidates: list[GridRow] = []
+    for row in rows:
+        numbers = sum(number_in(cell) is not None and not date_in(cell) for cell in row.cells)
+        has_scores = numbers or any(says(cell, "tick") for cell in row.cells)
+        if candidates and (numbers > 1 or (has_scores and not any(map(is_word, row.cells)))):
             break
-        if not numbers and sum(map(bool, line.cells)) >= FEWEST_PLAYERS:
-            candidates.append(line)
+        if not numbers and sum(map(bool, row.cells)) >= FEWEST_PLAYERS:
+            candidates.append(row)
     if not candidates:
         text = _("No row of players’ names was found above the scores. Put the players across and the rounds down.")
-        raise Refused(Problem("no-header", text))
-    below = [line for line in lines if line.row > candidates[-1].row]
+        raise Refused(Problem("no-header", grid.placed("", text)))
+    below = [row for row in rows if row.number > candidates[-1].number]
     # The first column tells nothing: a title starts there, and the round numbers may have no heading.
-    used = [at for at in range(1, len(lines[0].cells)) if any(line.cells[at] for line in below)]
+    used = [index for index in range(1, len(rows[0].cells)) if any(row.cells[index] for row in below)]
 
-    def names(line: Line) -> int:
-        cells = [line.cells[at] for at in used]
-        return sum(line.cells.count(cell) == 1 and text_in(cell)[:1].isalpha() and not date_in(cell) for cell in cells)
+    def count_names(row: GridRow) -> int:
+        cells = [row.cells[index] for index in used]
+        return sum(row.cells.count(cell) == 1 and text_in(cell)[:1].isalpha() and not date_in(cell) for cell in cells)
 
-    return max(reversed(candidates), key=names)
-
-
-def find_columns(header: Line, below: Sequence[Line], choices: Choices, bonus: int) -> list[Column]:
-    table = _Table(header, below)
-    chosen = dict(choices.roles)
-    if choices.players:
-        chosen |= dict.fromkeys(_named(header, choices.players), "player")
-    for at, role in chosen.items():
-        if at in table.open:
-            table.decide(at, role, _("It was set to be ignored."))
-    table.players = [at for at, role in chosen.items() if role == "player" and at in table.decided]
-    table.find_dates_and_text()
-    table.find_rounds()
-    if choices.players:
-        for at in list(table.open):
-            table.decide(at, "ignored", _("It is not among the players that were named."))
-    table.find_doubtful()
-    table.find_running_totals()
-    table.find_unnamed()
-    table.find_row_sums()
-    table.find_unbalancing(bonus)
-    table.find_marks_and_blanks()
-    return [
-        table.decided.get(at) or Column(at, heading, "player", doubt=table.doubts.get(at))
-        for at, heading in enumerate(table.headings)
-    ]
+    return max(reversed(candidates), key=count_names)
 
 
-def column_problems(columns: Sequence[Column], grid: Grid) -> Iterator[Problem]:
+def find_columns(grid: Grid, header: GridRow, below: Sequence[GridRow], choices: Choices, rules: Edition) -> Columns:
+    """Returns every column with its role. The person's choices go first."""
+    scored = [row for row in below if any(map(has_mark, row.cells))]
+    first = next((index for index in range(len(header.cells)) if any(row.cells[index] for row in scored)), 0)
+    # A word where other rows have a number or a date marks a row of totals, which would spoil the arithmetic.
+    rounds = [row for row in scored if not is_word(row.cells[first])]
+    if not any(has_mark(row.cells[first]) for row in rounds):
+        rounds = scored
+
+    named = {name_key(name) for name in choices.players}
+    columns = []
+    for index, cell in enumerate(header.cells):
+        heading = " ".join(text_in(cell).split())
+        key = heading if heading and header.cells.count(cell) == 1 else f"#{index}"
+        cells = [row.cells[index] for row in rounds]
+        column = SheetColumn(index, heading, key, cells, list(map(number_in, cells)), choices.roles.get(key))
+        if column.role == "ignored":
+            column.ignore(_("It was set to be left out."))
+        elif name_key(heading) in named:
+            column.role = "player"
+        columns.append(column)
+
+    _find_dates(columns)
+    _find_round_numbers(columns, columns[first] if len(rounds) < len(scored) else None)
+    for column in _unexplained(columns):
+        filled = [cell for cell in column.cells if not says(cell, "nothing") and not says(cell, "tick")]
+        is_remark = says(column.heading, "remarks") and not any(column.numbers)
+        if not filled:
+            column.ignore(_NO_SCORES)
+        elif is_remark or 2 * sum(map(is_like_a_score, filled)) < len(filled):
+            column.ignore(_("It holds text, not scores."))
+        elif named:
+            column.ignore(_("It is not among the players that were named."))
+        elif not column.heading and below[0] not in scored[:1] and below[0].cells[column.index]:
+            column.ignore(_("It is a second column under one name."))
+    _find_running_totals(columns)
+    _find_row_sums(columns)
+    if not _settle_by_balance(columns, rules.win_bonus):
+        _doubt_other_numbers(columns, grid, choices, rules)
+    if not named:
+        _find_players_without_numbers(columns)
+    for column in _unexplained(columns):
+        column.role = "player"
+    return columns
+
+
+def column_problems(columns: Columns, grid: Grid) -> list[Problem]:
+    """Returns the questions about these columns, or what keeps them from being a scoresheet."""
     players = [column for column in columns if column.role == "player"]
-    sure = ",".join(column.heading for column in players if not column.doubt)
-    for column in columns:
-        if column.doubt:
-            text = grid.in_column(column.at, column.doubt)
-            yield Question("round-or-player", text, field="players", example=sure, column=column.at)
-        elif column in players and not column.heading:
-            yield Problem("unnamed-column", grid.in_column(column.at, _("A player needs a name above the scores.")))
-    yield from (replace(found, field="") for found in same_names([each.heading for each in players if each.heading]))
+    certain = ",".join(column.heading for column in players if not column.is_doubtful)
+    problems: list[Problem] = []
+    for column in players:
+        label = grid.column_label(column.index)
+        if column.is_doubtful:
+            text = grid.placed(label, _("Is “{name}” a player?", name=quoted(column.heading)))
+            problems.append(Question("round-or-player", text, field="players", example=certain, column=column.key))
+        elif not column.heading:
+            problems.append(Problem("unnamed-column", grid.placed(label, _("A player needs a name above the scores."))))
+    for problem in same_names([column.heading for column in players if column.heading]):
+        problems.append(replace(problem, field=""))
     if len(players) < FEWEST_PLAYERS:
         text = _("Scores were found for fewer than two players. Give each player a column, and each round a row.")
-        yield Problem("no-players", text)
+        problems.append(Problem("no-players", grid.placed("", text)))
+    return problems
 
 
-def _named(header: Line, names: Sequence[str]) -> Iterator[int]:
-    keys = [name_key(text_in(cell)) for cell in header.cells]
-    for name in names:
-        if name_key(name) not in keys:
-            headings = all_of(quoted(cell) for cell in header.cells[:20] if cell)
-            text = _("No column is called “{name}”. There are {headings}.", name=quoted(name), headings=headings)
-            raise Refused(Problem("unknown-column", text, field="players"))
-        yield keys.index(name_key(name))
+def _unexplained(columns: Columns) -> list[SheetColumn]:
+    return [column for column in columns if column.role is None]
 
 
-class _Table:
-    """Columns are explained one kind at a time. Those that stay open are the players."""
-
-    def __init__(self, header: Line, below: Sequence[Line]) -> None:
-        self.headings = [" ".join(text_in(cell).split()) for cell in header.cells]
-        scored = [line for line in below if any(has_digit(cell) or is_tick(cell) for cell in line.cells)]
-        self.subheadings = below[0].cells if below and below[0] not in scored[:1] else ("",) * len(header.cells)
-        # A word where other rows have a number or a date marks a row of totals, which would spoil the arithmetic.
-        first = next((at for at in range(len(header.cells)) if any(line.cells[at] for line in scored)), 0)
-        numbered = any(has_digit(line.cells[first]) for line in scored)
-        rounds = [line for line in scored if not (numbered and is_word(line.cells[first]))]
-        self.labelled = first if len(rounds) < len(scored) else None
-        summed = [line for line in scored if says_total(line.cells[first])]
-        self.totalled = {at for line in summed for at, cell in enumerate(line.cells) if has_digit(cell)}
-        self.cells = [[line.cells[at] for line in rounds] for at in range(len(header.cells))]
-        self.numbers = [[number_in(cell) for cell in column] for column in self.cells]
-        self.open = list(range(len(header.cells)))
-        self.decided: dict[int, Column] = {}
-        self.players: list[int] = []  # as chosen
-        self.ticked: list[int] = []
-        self.empty: list[int] = []
-        self.doubts: dict[int, Text] = {}
-
-    def decide(self, at: int, role: Role, why: Text | None = None) -> None:
-        self.decided[at] = Column(at, self.headings[at], role, why if role == "ignored" else None)
-        if at in self.open:
-            self.open.remove(at)
-
-    def has(self, role: Role) -> bool:
-        return any(column.role == role for column in self.decided.values())
-
-    def sums(self, columns: Sequence[int]) -> list[int]:
-        return [sum(filter(None, row)) for row in zip(*(self.numbers[at] for at in columns), strict=True)]
-
-    def find_dates_and_text(self) -> None:
-        for at in list(self.open):
-            filled = [cell for cell in self.cells[at] if cell and not is_blank(cell)]
-            scores = [cell for cell in filled if not is_tick(cell)]
-            is_remark = says_remarks(self.headings[at]) and not any(self.numbers[at])
-            if not scores:
-                (self.ticked if filled else self.empty).append(at)
-                self.decide(at, "ignored", _("It holds no scores."))
-            elif 2 * sum(date_in(cell) is not None for cell in filled) > len(filled):
-                self.decide(at, "ignored" if self.has("date") else "date", _("It is a second column of dates."))
-            elif 2 * sum(map(is_like_a_score, scores)) < len(scores) or is_remark:
-                figures = _figures(scores)  # of “Round 3”, but also of a remark such as “2 jokers”
-                is_round = len(figures) == len(self.cells[at]) and _numbers_rounds(figures) and not self.has("round")
-                self.decide(at, "round" if is_round else "ignored", _("It holds text, not scores."))
-
-    def find_rounds(self) -> None:
-        # Of a game's number and a round's, the round's changes more often.
-        for at in sorted(self.open, key=lambda at: -sum(a != b for a, b in pairwise(self.cells[at]))):
-            figures = _figures(self.cells[at])
-            if not figures or any(number is not None and number <= 0 for number in self.numbers[at]):
-                continue
-            steps = sum(abs(after - before) == 1 for before, after in pairwise(figures)) if _counts(figures) else 0
-            is_labelled = says_round(self.headings[at]) or at == self.labelled or not any(self.numbers[at])
-            opens_with_one = figures[0] == 1 and len(figures) == len(self.cells[at]) and at == self.open[0]
-            is_plain = steps >= max(BEYOND_CHANCE - 1, len(figures) // 2) and at not in self.totalled
-            if is_plain or (is_labelled and (steps or opens_with_one)):
-                self.decide(at, "ignored" if self.has("round") else "round", _("It numbers rows or games."))
-
-    def find_doubtful(self) -> None:
-        """Among penalties, any column of numbers above zero would pass for a player who never won."""
-        rows = list(zip(*(self.numbers[at] for at in self.open), strict=True))
-        if all(set(row) <= {None, 0, 1} for row in rows):
-            return
-        has_winners = not any(map(all, rows))
-        losers = [at for at in self.open if all(number and number > 0 for number in self.numbers[at])]
-        rising = [at for at in self.open if _figures(self.cells[at]) == sorted(_figures(self.cells[at]))]
-        for at in losers:
-            figures, name = _figures(self.cells[at]), quoted(self.headings[at])
-            if at in self.totalled:
-                continue
-            leads = not self.has("round") and all(other in self.doubts for other in self.open if other < at)
-            counts = _counts(figures) and (len(figures) > 2 or (leads and (len(figures) > 1 or figures == [1])))
-            if counts or (leads and len(figures) > BEYOND_CHANCE and at in rising and rising != self.open):
-                self.doubts[at] = _("Is “{name}” a player, or does it number rounds or games?", name=name)
-            elif len(figures) >= _LOSING_STREAK and at not in rising and has_winners:
-                self.doubts[at] = _("Is “{name}” a player who never won?", name=name)
-
-    def find_running_totals(self) -> None:
-        scores = sorted(self.open + self.players)
-        running = [
-            at
-            for at in self.open
-            if any(_adds_up(self.numbers[source], self.numbers[at]) for source in scores if source < at)
-        ]
-        for at in running:
-            if len(running) >= FEWEST_PLAYERS or not self.headings[at]:
-                self.decide(at, "ignored", _("It is the running total of another column."))
-
-    def find_unnamed(self) -> None:
-        for at in [at for at in self.open if not self.headings[at]]:
-            if self.subheadings[at]:
-                self.decide(at, "ignored", _("It is a second column under one name."))
-
-    def find_row_sums(self) -> None:
-        for at in self.open[-1:] + self.open[:1]:
-            others = [other for other in self.open + self.players if other != at]
-            if at not in self.open or not others or len(others) + len(self.empty) < FEWEST_PLAYERS:
-                continue
-            pairs = [pair for pair in zip(self.numbers[at], self.sums(others), strict=True) if pair[0] is not None]
-            fits = pairs and 2 * len(pairs) > len(self.numbers[at]) and all(given == total for given, total in pairs)
-            says_so = says_total(self.headings[at])
-            if fits and (says_so or len(pairs) >= BEYOND_CHANCE - 1 or not any(self.numbers[at])):
-                self.decide(at, "ignored", _("It is the sum of each row."))
-            elif says_so or (fits and at == self.open[-1]):
-                self.doubts[at] = _("Is “{name}” a player, or a sum?", name=quoted(self.headings[at]))
-
-    def find_unbalancing(self, bonus: int) -> None:
-        """Signed points add up to zero, which shows who the players are."""
-
-        def balances(columns: Sequence[int]) -> bool:
-            sums = self.sums(columns)
-            return 2 * sum(total in (0, bonus) for total in sums) > len(sums)
-
-        scores = self.open + self.players
-        losers = [at for at in scores if any(number and number < 0 for number in self.numbers[at])]
-        if not losers:
-            return
-        if not balances(scores):
-            owed = self.sums(losers)
-            players = losers + [
-                at
-                for at in scores
-                if at not in losers
-                and any(won and won + lost in (0, bonus) for won, lost in zip(self.numbers[at], owed, strict=True))
-            ]
-            if not balances(players):
-                return
-            for at in [at for at in self.open if at not in players and (self.headings[at] or len(owed) > 1)]:
-                is_round = not self.has("round") and _numbers_rounds(_figures(self.cells[at]))
-                self.decide(at, "round" if is_round else "ignored", _("The points add up to zero without it."))
-        self.doubts.clear()
-
-    def find_marks_and_blanks(self) -> None:
-        """Without numbers, ticks are the scores. And the one who won every round may have only blanks."""
-        scores = self.open + self.players
-        named = [at for at in self.empty if self.headings[at] and not says_remarks(self.headings[at])]
-        if not scores and self.ticked:
-            for at in self.ticked + [at for at in named if at < self.ticked[-1]]:
-                self.decide(at, "player")
-            for at in [at for at in named if at > self.ticked[-1]]:
-                del self.decided[at]
-                self.doubts[at] = _("Is “{name}” a player who never won?", name=quoted(self.headings[at]))
-            return
-        signs = {number > 0 if number else None for at in scores for number in self.numbers[at]}
-        if self.open and named and signs in ({True}, {False}):
-            del self.decided[named[0]]
-            if len(named) > 1:
-                name = quoted(self.headings[named[0]])
-                self.doubts[named[0]] = _("Is “{name}” a player who won every round?", name=name)
+def _may_be_players(columns: Columns) -> list[SheetColumn]:
+    return [column for column in columns if column.role in (None, "player")]
 
 
-def _figures(cells: Sequence[str]) -> list[int]:
-    return [figure for cell in cells if cell and (figure := figure_in(cell)) is not None]
+def _give_role(column: SheetColumn, role: Role, columns: Columns) -> None:
+    """Only one column holds the dates, and only one the round numbers."""
+    if any(other.role == role for other in columns):
+        column.ignore(_NO_SCORES)
+    else:
+        column.role = role
 
 
-def _counts(figures: Sequence[int]) -> bool:
-    """Each is one more than the last, or the same, or starts again. A list may also have its newest row first."""
-    for order in (figures, figures[::-1] if len(figures) > 2 else figures):
+def _row_sums(columns: Columns) -> list[int]:
+    return [sum(filter(None, row)) for row in zip(*(column.numbers for column in columns), strict=True)]
+
+
+def _find_dates(columns: Columns) -> None:
+    for column in _unexplained(columns):
+        filled = [cell for cell in column.cells if not says(cell, "nothing")]
+        if 2 * sum(date_in(cell) is not None for cell in filled) > len(filled):
+            _give_role(column, "date", columns)
+
+
+def _find_round_numbers(columns: Columns, labelled: SheetColumn | None) -> None:
+    """`labelled` is the column that has words such as “Total” between its numbers."""
+    # From the right, because a game's number stands before its rounds' numbers.
+    for column in reversed(_unexplained(columns)):
+        numbers = [number for number in map(round_number_in, column.cells) if number is not None]
+        if not _is_counting(numbers) or any(number is not None and number <= 0 for number in column.numbers):
+            continue
+        is_full = len(numbers) == len(column.cells)
+        is_named = says(column.heading, "round") or column is labelled or (is_full and not any(column.numbers))
+        changes = sum(before != after for before, after in pairwise(numbers))
+        never_repeats = changes == len(numbers) - 1 >= BEYOND_CHANCE - 1
+        if never_repeats or (is_named and (changes or (is_full and numbers[0] == 1))):
+            _give_role(column, "round", columns)
+
+
+def _is_counting(numbers: Sequence[int]) -> bool:
+    """Whether each number is the one before it, or one more, or starts again at 1. The newest may also come first."""
+    for order in (numbers, numbers[::-1]) if len(numbers) > 2 else (numbers,):
         rises = any(after == before + 1 for before, after in pairwise(order))
         if order and all(after - before in (0, 1) or (rises and after == 1) for before, after in pairwise(order)):
             return True
     return False
 
 
-def _numbers_rounds(figures: Sequence[int]) -> bool:
-    return _counts(figures) and len(set(figures)) > 1
+def _find_running_totals(columns: Columns) -> None:
+    running = []
+    for column in _unexplained(columns):
+        if any(_adds_up(source, column) for source in _may_be_players(columns[: column.index])):
+            running.append(column)
+    for column in running:
+        if len(running) >= FEWEST_PLAYERS or not column.heading:
+            column.ignore(_("It is the running total of another column."))
 
 
-def _adds_up(points: Sequence[int | None], totals: Sequence[int | None]) -> bool:
-    """Each total is the last one and the points, or starts again."""
-    last, grew = 0, False
-    for scored, total in zip(points, totals, strict=True):
-        if total is not None:
-            if total not in (last + (scored or 0), scored or 0):
+def _adds_up(points: SheetColumn, totals: SheetColumn) -> bool:
+    """Whether each total is the last one plus the points, or starts again."""
+    last = 0
+    has_grown = False
+    for scored, total in zip(points.numbers, totals.numbers, strict=True):
+        if total is None:
+            continue
+        if total != (scored or 0):
+            if total != last + (scored or 0):
                 return False
-            last, grew = total, grew or total != (scored or 0)
-    return grew
+            has_grown = True
+        last = total
+    return has_grown
+
+
+def _find_row_sums(columns: Columns) -> None:
+    unexplained = _unexplained(columns)
+    for column in unexplained[-1:] + unexplained[:-1][:1]:
+        others = [other for other in _may_be_players(columns) if other is not column]
+        if len(others) < FEWEST_PLAYERS:
+            continue
+        pairs = [pair for pair in zip(column.numbers, _row_sums(others), strict=True) if pair[0] is not None]
+        fits = 2 * len(pairs) > len(column.numbers) and all(written == total for written, total in pairs)
+        is_named = says(column.heading, "total")
+        if fits and (is_named or len(pairs) >= BEYOND_CHANCE - 1 or not any(column.numbers)):
+            column.ignore(_("It is the sum of each row."))
+        elif is_named or (fits and column is unexplained[-1]):
+            column.is_doubtful = True
+
+
+def _settle_by_balance(columns: Columns, bonus: int) -> bool:
+    """Plus and minus points add up to zero, which shows who the players are. Returns whether it did."""
+    candidates = _may_be_players(columns)
+    losers = [column for column in candidates if min(filter(None, column.numbers), default=0) < 0]
+    if not losers:
+        return False
+    lost = _row_sums(losers)
+
+    def is_player(column: SheetColumn) -> bool:
+        wins = (won and won + loss in (0, bonus) for won, loss in zip(column.numbers, lost, strict=True))
+        return column in losers or any(wins)
+
+    for players in (candidates, list(filter(is_player, candidates))):
+        if 2 * sum(total in (0, bonus) for total in _row_sums(players)) >= len(lost):
+            for column in _unexplained(columns):
+                column.is_doubtful = False
+                if column not in players and (column.heading or len(lost) > 1):
+                    column.ignore(_("The points add up to zero without it."))
+            return True
+    return False
+
+
+def _doubt_other_numbers(columns: Columns, grid: Grid, choices: Choices, rules: Edition) -> None:
+    """Beside penalties, a column of minutes or of table numbers would pass for a player who never won."""
+    candidates = _may_be_players(columns)
+    rows = list(zip(*(column.numbers for column in candidates), strict=True))
+    are_rounds = choices.scores not in ("running-totals", "totals", "wins")
+    are_marks = all(set(row) <= {None, 0, 1} for row in rows)
+    have_winners = 2 * sum(not all(row) for row in rows) > len(rows)
+    is_crowded = any(sum(map(bool, row)) >= rules.most_players for row in rows)
+    for column in _unexplained(columns):
+        is_hidden = any(grid.columns[column.index] in hidden for hidden in grid.hidden_columns)
+        if is_hidden or says(column.heading, "measure"):
+            column.is_doubtful = True
+        # The winner has a 0, or a blank in a row without a 0.
+        has_won = any(number == 0 or not (number or 0 in row) for number, row in zip(column.numbers, rows, strict=True))
+        if has_won or are_marks or not are_rounds:
+            continue
+        numbers = list(filter(None, column.numbers))
+        is_first = column is candidates[0] and not any(other.role == "round" for other in columns)
+        counts = _is_counting(numbers) and (len(numbers) > 2 or (is_first and (len(numbers) > 1 or numbers == [1])))
+        rises = len(numbers) > BEYOND_CHANCE and numbers == sorted(numbers)
+        # A real player goes this long without a win about once in ten times.
+        is_unlikely = len(numbers) >= 2 * len(candidates)
+        if counts or (have_winners and (is_crowded or rises or is_unlikely)):
+            column.is_doubtful = True
+
+
+def _find_players_without_numbers(columns: Columns) -> None:
+    """Where there are no numbers, ticks are the scores. And the one who won every round may have only blanks."""
+    numbers = [number for column in _may_be_players(columns) for number in column.numbers]
+    has_no_winner = all(numbers) and len({number > 0 for number in filter(None, numbers)}) == 1
+    spare = []
+    for column in columns:
+        is_unnumbered = column.why_ignored is _NO_SCORES and not any(map(round_number_in, column.cells))
+        if is_unnumbered and column.heading and not says(column.heading, "remarks"):
+            spare.append(column)
+    ticked = [column for column in spare if any(map(has_mark, column.cells))]
+    if ticked and not numbers:
+        for column in spare:
+            column.role = "player"
+            column.is_doubtful = column.index > ticked[-1].index
+    elif has_no_winner and spare:
+        spare[0].role = "player"
+        spare[0].is_doubtful = len(spare) > 1

@@ -1,145 +1,260 @@
-"""Proposes how to read a spreadsheet. The proposal goes as far as it can, and then says what stopped it."""
+"""Reads a spreadsheet as games. The reading goes as far as it can, and then says what stopped it.
 
-from collections.abc import Collection, Sequence
+Each sheet has its own columns. From there on, the rows of all sheets are read as one list, oldest sheet first. So the
+totals that one year's sheet carries over from the last are checked, and do not count twice.
+"""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import combinations
 
-from companion.exchange.found import FoundGame, LeftOut, first_few
-from companion.exchange.spreadsheets.cells import has_digit, is_word, number_in
-from companion.exchange.spreadsheets.choices import Choices, Question, Scores
-from companion.exchange.spreadsheets.columns import Column, column_problems, find_columns, find_header
-from companion.exchange.spreadsheets.games import games_of_rounds, games_of_totals
-from companion.exchange.spreadsheets.grid import MOST_COLUMNS, Grid, Line
-from companion.exchange.spreadsheets.rows import NO_ROUNDS, read_rows
-from companion.exchange.spreadsheets.scores import are_totals, read_rounds, whole_games
-from companion.exchange.spreadsheets.totals import find_rounds
-from companion.rules.editions.edition import FEWEST_PLAYERS, Edition
+from companion.exchange.proposal import Choices, FileGame, LeftOut, Question, first_few
+from companion.exchange.spreadsheets.cells import has_mark, is_word, number_in, says
+from companion.exchange.spreadsheets.columns import column_problems, find_columns, find_header
+from companion.exchange.spreadsheets.dates import read_dates
+from companion.exchange.spreadsheets.grid import MOST_COLUMNS, Grid, formula_problems
+from companion.exchange.spreadsheets.rows import RoundFinder, ScoreRow, SheetReading, read_rows, sort_rows
+from companion.exchange.spreadsheets.scores import SheetRound, are_totals, read_rounds, require_points, whole_games
+from companion.records.games.starting import seat_count_problems
+from companion.rules.editions.edition import FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.language import Text, _, quoted
+from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.scoring.round import Round
+from companion.rules.scoring.game import Deal
+from companion.rules.scoring.rack import AWAY
+from companion.rules.scoring.round import Entry, PointsRound, Round
 
-EMPTY_FILE = Problem("empty-file", _("This file is empty."))
-_TOP = 10
+_NO_ROUNDS = Problem("no-rounds", _("There are no rounds under the players’ names."))
+
+GameRows = list[tuple[ScoreRow, SheetRound]]
 
 
 @dataclass
-class Reading:
-    grid: Grid
-    header: Line | None = None
-    columns: Sequence[Column] = ()
-    rows_left_out: dict[int, Text] = field(default_factory=dict)
-    notes: list[LeftOut] = field(default_factory=list)
-    scores: Scores | None = None
-    may_be_running: bool = False
-    carried_row: int | None = None
-    games: Sequence[FoundGame] = ()
+class FileReading:
+    """What a file was found to hold. Only a spreadsheet has more than games and notes."""
+
+    games: Sequence[FileGame] = ()  # oldest first
+    left_out: list[LeftOut] = field(default_factory=list)
     problems: Sequence[Problem] = ()
+    sheets: list[SheetReading] = field(default_factory=list)  # up to the one with a problem
+    sheet_names: dict[str, bool] = field(default_factory=dict)  # whether each is read
+    names: list[str] = field(default_factory=list)
+    scores: str | None = None
+    carried: Text | None = None  # says which row is carried over
 
-    sheets: Sequence[str] = ()  # all that the file has
-    after_gaps: Collection[int] = ()  # in an excerpt, the rows that follow some that are not shown
-
-    def excerpt(self) -> "Reading":
-        """As much as a page shows: the top, the end and a few of the rows that are left out."""
-        lines = self.grid.lines
-        odd = [at for at, line in enumerate(lines) if line.row in self.rows_left_out]
-        shown = sorted({*range(len(lines))[:_TOP], *odd[:_TOP], *range(len(lines))[-3:]})
-        gaps = [lines[at].row for before, at in pairwise(shown) if at > before + 1]
-        return replace(self, grid=replace(self.grid, lines=tuple(lines[at] for at in shown)), games=(), after_gaps=gaps)
-
-    @property
-    def names(self) -> list[str]:
-        return [column.heading for column in self.columns if column.role == "player"]
-
-    @property
-    def left_out(self) -> list[LeftOut]:
-        grid, found = self.grid, []
-        for column in self.columns:
-            if column.why:
-                why = column.why
-                if column.heading:
-                    why = _("“{name}” is left out. {why}", name=quoted(column.heading), why=why)
-                found.append(LeftOut(grid.in_column(column.at, why), column=grid.columns[column.at]))
-        found += [LeftOut(grid.in_row(row, why), row=row) for row, why in sorted(self.rows_left_out.items())]
-        if grid.is_turned:
-            found = [LeftOut(text, row=column, column=row) for text, row, column in found]
-        return found + self.notes
+    def excerpt(self) -> "FileReading":
+        """Returns as much as a page shows: no games, and the top and the end of the last sheet."""
+        sheets = []
+        for sheet in self.sheets[-1:]:
+            grid = replace(sheet.grid, rows=sheet.grid.rows[:10] + sheet.grid.rows[10:][-3:])
+            columns = [replace(column, cells=[], numbers=[]) for column in sheet.columns]
+            sheets.append(SheetReading(grid, sheet.header, columns, left_out=sheet.left_out))
+        return replace(self, games=(), sheets=sheets)
 
 
-def read_spreadsheet(sheets: Sequence[Grid], rules: Edition, choices: Choices) -> Reading:
-    sheets = [sheet for sheet in sheets if sheet.lines]
-    if not sheets:
-        raise Refused(EMPTY_FILE)
-    wanted = [sheet for sheet in sheets if choices.sheet in (None, sheet.name)]
-    if len(wanted) > 1:
-        wanted = [sheet for sheet in wanted if _has_scores(sheet)] or wanted[:1]
-    if len(wanted) != 1:
-        answers = {sheet.name: Text("{name}", {"name": sheet.name}) for sheet in wanted or sheets}
-        question = Question("which-sheet", _("Which sheet holds the scores?"), field="sheet", answers=answers)
-        return Reading(Grid("", (), ()), problems=[question])
-    reading = _either_way_round(wanted[0], rules, choices)
-    reading.sheets = [sheet.name for sheet in sheets]
-    for sheet in sheets:
-        if sheet is not wanted[0]:
-            reading.notes.append(LeftOut(_("The sheet “{name}” is left out.", name=sheet.name)))
+def read_spreadsheet(grids: Sequence[Grid], rules: Edition, choices: Choices) -> FileReading:
+    """Reads the sheets that were chosen, or else all that hold scores."""
+    grids = [grid for grid in grids if grid.rows]
+    if not grids:
+        text = _("Nothing is written in this file. If its scores are on a hidden sheet, show that sheet first.")
+        raise Refused(Problem("empty-file", text))
+    if choices.sheet:
+        wanted = [grid for grid in grids if grid.name in choices.sheet]
+    else:
+        wanted = list(filter(_has_scores, grids)) or grids[:1]
+    for grid in wanted:
+        grid.is_one_of_several = len(wanted) > 1
+    if len(wanted) < len(set(choices.sheet)):
+        reading = FileReading(problems=[_ask_sheets(grids, _("Which sheets hold the scores?"))])
+    elif choices.skip and len(wanted) > 1:
+        reading = FileReading(problems=[_ask_sheets(wanted, _("Rows can be left out of one sheet only. Which one?"))])
+    else:
+        reading = _read_either_way_round(wanted, rules, choices)
+    for sheet in reading.sheets:
+        reading.left_out += _left_out(sheet)
+    for grid in grids:
+        reading.sheet_names[grid.name] = grid in wanted
+        if grid not in wanted:
+            reading.left_out.append(LeftOut(_("The sheet “{name}” is left out.", name=grid.name)))
     return reading
 
 
-def _has_scores(sheet: Grid) -> bool:
-    return sum(number_in(cell) is not None for line in sheet.lines[:50] for cell in line.cells) >= FEWEST_PLAYERS
+def _has_scores(grid: Grid) -> bool:
+    cells = [cell for row in grid.rows[:50] for cell in row.cells]
+    scores = [cell for cell in cells if number_in(cell) is not None or says(cell, "tick")]
+    return len(scores) + len(grid.empty_formulas) >= FEWEST_PLAYERS
 
 
-def _either_way_round(grid: Grid, rules: Edition, choices: Choices) -> Reading:
+def _ask_sheets(grids: Sequence[Grid], text: Text) -> Question:
+    answers = {grid.name: Text("{name}", {"name": grid.name}) for grid in grids}
+    return Question("which-sheet", text, field="sheet", answers=answers)
+
+
+def _left_out(sheet: SheetReading) -> Iterator[LeftOut]:
+    grid = sheet.grid
+    row, column = ("column", "row") if grid.is_turned else ("row", "column")
+    for each in sheet.columns:
+        if each.role == "ignored" and (why := each.why_ignored):
+            if each.heading:
+                why = _("“{name}” is left out. {why}", name=quoted(each.heading), why=why)
+            yield LeftOut(grid.placed(grid.column_label(each.index), why), **{column: grid.columns[each.index]})
+    for number, why in sorted(sheet.left_out.items()):
+        yield LeftOut(grid.in_row(number, why), **{row: number})
+
+
+def _read_either_way_round(grids: Sequence[Grid], rules: Edition, choices: Choices) -> FileReading:
     """Most sheets have the players across. Some list them down the side."""
-    if choices.players_down is not None and len(grid.lines) <= MOST_COLUMNS:
-        return _read(grid.turned() if choices.players_down else grid, rules, choices)
-    across = _read(grid, rules, choices)
-    has_names = len(across.names) >= FEWEST_PLAYERS and not all(map(has_digit, across.names))
-    side = [line.cells[0] for line in grid.lines if any(map(has_digit, line.cells[1:]))]
-    if (has_names and not across.problems) or sum(map(is_word, side)) < FEWEST_PLAYERS or len(side) > MOST_COLUMNS:
+    if faults := [problem for grid in grids for problem in formula_problems(grid)]:
+        return FileReading(problems=first_few(faults))
+    across = _read(grids, rules, choices)
+    if choices.players_down is False or any(len(grid.rows) > MOST_COLUMNS for grid in grids):
         return across
-    down = _read(replace(grid, lines=grid.lines[-MOST_COLUMNS:]).turned(), rules, choices)
-    return down if not down.problems or (not has_names and len(down.names) >= FEWEST_PLAYERS) else across
+    has_names = len(across.names) >= FEWEST_PLAYERS and not all(map(has_mark, across.names))
+    side = [row.cells[0] for row in grids[0].rows if any(map(has_mark, row.cells[1:]))]
+    may_be_down = (across.problems or not has_names) and sum(map(is_word, side)) >= FEWEST_PLAYERS
+    if choices.players_down or may_be_down:
+        down = _read([grid.turned() for grid in grids], rules, choices)
+        if choices.players_down or not down.problems or (not has_names and len(down.names) >= FEWEST_PLAYERS):
+            return down
+    return across
 
 
-def _read(grid: Grid, rules: Edition, choices: Choices) -> Reading:
-    reading = Reading(grid)
+def _read(grids: Sequence[Grid], rules: Edition, choices: Choices) -> FileReading:
+    reading = FileReading()
     try:
-        _fill_in(reading, rules, choices)
+        for grid in grids:
+            _read_sheet(reading, grid, rules, choices)
+        _read_games(reading, _all_rows(reading, rules, choices), rules, choices)
     except Refused as refused:
         reading.problems = refused.problems
     return reading
 
 
-def _fill_in(reading: Reading, rules: Edition, choices: Choices) -> None:
-    grid = reading.grid
-    lines = [line for line in grid.lines if line.row not in choices.skip]
-    header = reading.header = find_header(lines)
-    below = [line for line in lines if line.row > header.row]
+def _read_sheet(reading: FileReading, grid: Grid, rules: Edition, choices: Choices) -> None:
+    """Adds the sheet to the reading, and its players to the names."""
+    sheet = SheetReading(grid)
+    reading.sheets.append(sheet)
+    rows = [row for row in grid.rows if row.number not in choices.skip]
+    sheet.header = find_header(grid, rows)
+    below = [row for row in rows if row.number > sheet.header.number]
     if not below:
-        raise Refused(NO_ROUNDS)
-    reading.columns = find_columns(header, below, choices, rules.win_bonus)
-    refuse(first_few(list(column_problems(reading.columns, grid))))
+        raise Refused(_NO_ROUNDS)
+    sheet.columns = find_columns(grid, sheet.header, below, choices, rules)
+    known = {name_key(name): name for name in reading.names}
+    for column in sheet.columns:
+        if column.role == "player" and name_key(column.heading) in known:
+            column.heading = known[name_key(column.heading)]
+        elif column.role == "player":
+            reading.names.append(column.heading)
+    if not grid.is_one_of_several:
+        _require_named_players(reading, choices)
+    refuse(first_few(column_problems(sheet.columns, grid)))
+    sort_rows(sheet, sheet.header, choices)
 
-    rows = read_rows(grid, header, reading.columns, choices, rules.most_players, reading.rows_left_out)
-    rounds = find_rounds(rows, reading.names, choices)
-    reading.rows_left_out |= rounds.left_out
-    refuse(rounds.problems(grid))
 
-    carried = rounds.carried
-    everything = [carried, *rounds.rows] if carried else rounds.rows
-    if not everything:
-        raise Refused(NO_ROUNDS)
-    if whole := whole_games(everything, rules, choices):
-        reading.scores = whole
-        reading.games = games_of_totals(everything, reading.names, whole == "wins", rules, grid)
+def _require_named_players(reading: FileReading, choices: Choices) -> None:
+    for name in choices.players:
+        if name_key(name) not in map(name_key, reading.names):
+            text = _("No column is called “{name}”.", name=quoted(name))
+            raise Refused(Problem("unknown-column", text, field="players"))
+
+
+def _all_rows(reading: FileReading, rules: Edition, choices: Choices) -> list[ScoreRow]:
+    """Returns the rows of all sheets. Asks if one sheet may only repeat or sum up another."""
+    _require_named_players(reading, choices)
+    dates = read_dates([cell for sheet in reading.sheets for cell in sheet.date_cells], choices)
+    by_sheet = [rows for sheet in reading.sheets if (rows := read_rows(sheet, dates, rules.most_players))]
+    by_sheet.sort(key=lambda rows: _day(rows[-1]))
+    for one, other in combinations(() if choices.sheet else by_sheet, 2):
+        begin_alike = (one[0].date, one[0].scores) == (other[0].date, other[0].scores)
+        may_be_summary = not one[-1].date and (other[-1].date or min(len(one), len(other)) == 1)
+        if begin_alike or may_be_summary:
+            text = _("One sheet may repeat or sum up another. Which sheets should be imported?")
+            raise Refused(_ask_sheets([sheet.grid for sheet in reading.sheets], text))
+    if not by_sheet:
+        raise Refused(_NO_ROUNDS)
+    return [row for rows in by_sheet for row in rows]
+
+
+def _day(row: ScoreRow) -> datetime.date:
+    return row.date or datetime.date.min
+
+
+def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choices: Choices) -> None:
+    """Adds to the reading how the scores are kept, and the games."""
+    finder = RoundFinder(rows, choices)
+    rounds = sorted(finder.rounds, key=_day)
+    carried = finder.carried
+    rows = [carried, *rounds] if carried else rounds
+    if not rows:
+        raise Refused(_NO_ROUNDS)
+    reading.scores = whole_games(rows, rules, choices)
+    if reading.scores or not rounds:
+        reading.games = [_game_of_totals(row, reading.scores == "wins", rules) for row in rows]
         return
     if carried and not are_totals(carried, rules):
         text = _("This stands above the rounds, but cannot be totals carried over under these rules. Leave it out.")
-        raise Refused(Problem("not-carried", grid.in_row(carried.row, text), field="skip"))
-    attempt = read_rounds(rounds.rows, rules, choices, grid, rounds.ruled_out)
-    reading.scores, reading.may_be_running = attempt.way.scores, attempt.may_be_running
-    reading.carried_row = carried.row if carried else None
-    reading.games = games_of_rounds(rounds.rows, attempt, reading.names, carried, choices.one_game)
-    for row, (_players, entry) in zip(rounds.rows, attempt.entries, strict=True):
-        if isinstance(entry, Round) and entry.ending == "blocked":
-            reading.rows_left_out[row.row] = _("Nobody scored. It is kept as a blocked round, which does not count.")
+        raise Refused(Problem("not-carried", carried.placed(text), field="skip"))
+    if carried:
+        reading.carried = carried.placed(_("It is read as totals carried over."))
+
+    attempt = read_rounds(rounds, rules, choices, finder.ruled_out)
+    reading.scores = attempt.scores
+    everything = list(zip(rounds, attempt.rounds, strict=True))
+    games = []
+    totals = carried.nonzero if carried else {}
+    for game_rows in [everything] if choices.one_game else _split_into_games(everything):
+        players = {name for _row, read in game_rows for name in read.players} | totals.keys()
+        names = [name for name in reading.names if name in players]
+        refuse(seat_count_problems(len(names)))
+        deals = []
+        for row, read in game_rows:
+            deals.append(Deal(entry=_seated(read, names), date=row.date if choices.one_game else None))
+            if isinstance(read.entry, Round) and read.entry.ending == "blocked":
+                row.leave_out(_("Nobody scored. It is kept as a blocked round, which does not count."))
+        house_rules = {"ranking": "wins"} if attempt.steps == "win-marks" else {}
+        games.append(
+            FileGame(names=names, date=game_rows[0][0].date, totals=totals, rounds=deals, house_rules=house_rules)
+        )
+        totals = {}
+    reading.games = games
+
+
+def _game_of_totals(row: ScoreRow, are_wins: bool, rules: Edition) -> FileGame:
+    names = list(row.scores)
+    refuse(Problem(problem.code, row.placed(problem.text)) for problem in seat_count_problems(len(names)))
+    if not are_wins:
+        require_points(rules)
+        return FileGame(names=names, date=row.date, totals=row.scores)
+    if min(row.scores.values()) < 0:
+        raise Refused(Problem("not-a-score", row.placed(_("Rounds won cannot be below zero."))))
+    return FileGame(names=names, date=row.date, wins=row.scores, house_rules={"ranking": "wins"})
+
+
+def _split_into_games(everything: GameRows) -> Iterator[GameRows]:
+    """On one date, people who take turns are one game. Separate groups, or more than a game seats, are a game each."""
+    evenings: dict[object, GameRows] = defaultdict(list)
+    for row, read in everything:
+        evenings[row.game_key].append((row, read))
+    for evening in evenings.values():
+        groups: dict[frozenset[str], GameRows] = defaultdict(list)
+        for row, read in evening:
+            groups[frozenset(read.players)].append((row, read))
+        is_crowd = len(frozenset().union(*groups)) > MOST_SEATS
+        if is_crowd or any(one.isdisjoint(other) for one, other in combinations(groups, 2)):
+            yield from groups.values()
+        else:
+            yield evening
+
+
+def _seated(read: SheetRound, names: Sequence[str]) -> Entry:
+    """Returns the round with a place for each of the game's players."""
+    players, entry = read
+    if isinstance(entry, Round):
+        racks = dict(zip(players, entry.racks, strict=True))
+        return Round(entry.ending, tuple(racks.get(name, AWAY) for name in names))
+    points = dict(zip(players, entry.points, strict=True))
+    winners = sorted(names.index(players[seat]) for seat in entry.winners)
+    return PointsRound(tuple(map(points.get, names)), tuple(winners))

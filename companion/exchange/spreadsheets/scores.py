@@ -1,202 +1,296 @@
-"""Works out how a sheet's numbers are meant, by trying each way on every row."""
+"""Works out how a sheet's numbers are meant, by trying each way of keeping score on every row."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from companion.exchange.found import MOST_EXAMPLES, first_few
-from companion.exchange.spreadsheets.cells import is_tick
-from companion.exchange.spreadsheets.choices import RESTART, SCORES, STEPS, Choices, Question, RoundScores, Scores
-from companion.exchange.spreadsheets.entries import Played, read_round, with_winners_zeros
-from companion.exchange.spreadsheets.grid import Grid
-from companion.exchange.spreadsheets.rows import ScoreRow
+from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, Choices, Question, first_few
+from companion.exchange.spreadsheets.cells import says
+from companion.exchange.spreadsheets.rows import ScoreRow, too_many_points
 from companion.rules.editions.edition import FEWEST_PLAYERS, Edition
 from companion.rules.language import Text, _
-from companion.rules.problems import Problem, Refused
-from companion.rules.scoring.round import PointsRound
+from companion.rules.problems import Problem, Refused, refuse
+from companion.rules.scoring.rack import NOT_COUNTED, WENT_OUT, Rack, Total
+from companion.rules.scoring.round import MOST_POINTS, Entry, PointsRound, Round, round_problems
 
 _MOST_WINS = 6  # in one evening: rows of numbers no higher than this are hardly racks
-_TRIAL = 50  # faults that are enough to give a way up
+_ENOUGH_FAULTS = 50  # to give a way up
 
 
-class Way(NamedTuple):
-    steps: RoundScores
-    running: bool = False
-    restart: bool = False
-
-    @property
-    def scores(self) -> Scores:
-        return "running-totals" if self.running else self.steps
+class SheetRound(NamedTuple):
+    players: tuple[str, ...]  # those who were there, in the order of the entry's seats
+    entry: Entry
 
 
 @dataclass
 class Attempt:
-    way: Way
-    entries: list[Played] = field(default_factory=list)
-    faults: list[tuple[int, Problem]] = field(default_factory=list)
+    """One way of keeping score, and what the rows come to when they are read that way."""
+
+    steps: str  # what one round is written as
+    restart: str | None = None  # for running totals, when they start again
+    rounds: list[SheetRound] = field(default_factory=list)
+    faults: list[Problem] = field(default_factory=list)
     size: int = 0  # of all the rounds' numbers together
-    may_be_running: bool = False  # running totals fit too, though they are unlikely
+
+    @property
+    def scores(self) -> str:
+        return "running-totals" if self.restart else self.steps
 
 
-def whole_games(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> Scores | None:
-    """Whether each row is a whole game and not a round."""
-    if choices.scores in ("totals", "wins"):
-        return choices.scores
+def whole_games(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> str | None:
+    """Returns "totals" or "wins" if each row is a whole game, and None if each is a round. Asks in doubt."""
+    if choices.scores:
+        return choices.scores if choices.scores in ("totals", "wins") else None
     first = rows[0]
-    if len(rows) == 1 and first.number is None and not choices.scores:
-        is_round = first.label is None and any(not _attempt(rows, way, rules).faults for way in _ways(rows, rules))
-        if not is_round and are_totals(first, rules):
-            return "totals"
-        if not is_round and (first.label or (first.numbers == first.nonzero and min(first.numbers.values()) > 0)):
-            raise Refused(_which_totals())
-    elif len(rows) == 1 and first.label:
-        return "totals"
-    if not choices.scores and first.date and len({row.sitting for row in rows}) == len(rows):
-        values = _all_numbers(rows)
-        if min(values) >= 0 and 1 < max(values) <= _MOST_WINS:
-            text = _("These numbers are too small for racks. Are they the rounds that each player won?")
-            answers: dict[str, Text] = {"wins": SCORES["wins"], "penalties": SCORES["penalties"]}
-            raise Refused(Question("which-scores", text, field="scores", answers=answers))
+    scores = _all_scores(rows)
+    if len(rows) == 1 and first.round_number is None:
+        attempts = [_try(Attempt(steps), rows, rules) for steps in _possible_steps(rows, rules)]
+        if first.label or all(attempt.faults for attempt in attempts):
+            if are_totals(first, rules):
+                return "totals"
+            if first.label or min(scores) > 0:
+                text = _(
+                    "These look like totals, but do not add up to zero. "
+                    "If the lowest is best, choose rules that score penalties only. Otherwise say what they are."
+                )
+                raise Refused(_ask_scores("which-scores", text, ["totals", "wins"]))
+    is_one_row_a_date = first.date and len({row.game_key for row in rows}) == len(rows)
+    if is_one_row_a_date and min(scores) >= 0 and 1 < max(scores) <= _MOST_WINS:
+        text = _("These numbers are too small for racks. Are they the rounds that each player won?")
+        raise Refused(_ask_scores("which-scores", text, ["wins", "penalties"]))
     return None
 
 
 def are_totals(row: ScoreRow, rules: Edition) -> bool:
     """Whether these rules can give such totals."""
     if rules.lowest_is_best:
-        return min(row.numbers.values(), default=0) >= 0
-    return rules.gives_points and sum(row.numbers.values()) == 0
+        return min(row.scores.values()) >= 0
+    return rules.gives_points and sum(row.scores.values()) == 0
 
 
-def _which_totals() -> Problem:
-    text = _(
-        "These look like totals, but do not add up to zero. "
-        "If the lowest is best, choose rules that score penalties only. Otherwise say what they are."
-    )
-    answers: dict[str, Text] = {"totals": _("They are totals, and the highest is best."), "wins": SCORES["wins"]}
-    return Question("which-scores", text, field="scores", answers=answers)
+def require_points(rules: Edition) -> None:
+    if not rules.gives_points:
+        raise Refused(Problem("no-points", _("{edition} gives no points.", edition=rules.name)))
 
 
-def read_rounds(
-    rows: Sequence[ScoreRow], rules: Edition, choices: Choices, grid: Grid, ruled_out: Collection[Scores]
-) -> Attempt:
-    ways = [
-        way
-        for way in _ways(rows, rules, choices.steps if choices.scores == "running-totals" else choices.scores)
-        if choices.scores in (None, way.scores)
-        and (not way.running or (choices.steps in (None, way.steps) and choices.restart in (None, way.restart)))
-    ]
-    ways = [way for way in ways if way.scores not in ruled_out] or ways
-    attempts = [_attempt(rows, way, rules) for way in ways]
-    possible = [attempt for attempt in attempts if not attempt.faults]
-    fitting = _likely(possible) or (possible if choices.scores else [])
-    if not fitting:
+def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices, ruled_out: set[str]) -> Attempt:
+    """Returns the one way that fits every row. Asks if several do, and names the faults if none does."""
+    chosen_steps = choices.steps if choices.scores == "running-totals" else choices.scores
+    all_steps = [chosen_steps] if chosen_steps else _possible_steps(rows, rules)
+    attempts = []
+    if choices.scores != "running-totals":
+        attempts += [Attempt(steps) for steps in all_steps]
+    if choices.scores in (None, "running-totals"):
+        restarts = [choices.restart] if choices.restart else ["false", "true", "sheet"]
+        attempts += [Attempt(steps, restart) for steps in all_steps for restart in restarts]
+    attempts = [attempt for attempt in attempts if attempt.scores not in ruled_out] or attempts
+    fitting = [attempt for attempt in attempts if not _try(attempt, rows, rules).faults]
+    likely = _likely(fitting) or (fitting if choices.scores else [])
+    if not likely:
         failed = [attempt for attempt in attempts if attempt.faults]
-        raise Refused(*_faults(max(failed, key=lambda attempt: len(attempt.entries)), grid, choices))
-    different = [
-        each for at, each in enumerate(fitting) if all(each.entries != other.entries for other in fitting[:at])
-    ]
+        raise Refused(*_why_not(max(failed, key=lambda attempt: len(attempt.rounds)), choices))
+
+    different: list[Attempt] = []
+    for attempt in likely:
+        if all(attempt.rounds != other.rounds for other in different):
+            different.append(attempt)
+    if len({attempt.scores for attempt in different}) > 1:
+        text = _("These numbers can be read in more than one way, with different results. How were they kept?")
+        raise Refused(_ask_scores("which-scores", text, [attempt.scores for attempt in different]))
+    answers = {attempt.steps: STEPS[attempt.steps] for attempt in different}
+    if len(answers) > 1:
+        raise Refused(
+            Question("which-scores", _("What do these running totals grow by?"), field="steps", answers=answers)
+        )
     if len(different) > 1:
-        raise Refused(_which([attempt.way for attempt in different]))
-    fitting[0].may_be_running = any(each.way.running and each.entries != fitting[0].entries for each in possible)
-    return fitting[0]
+        answers = {attempt.restart: RESTART[attempt.restart] for attempt in different if attempt.restart}
+        text = _("Do the running totals start again?")
+        raise Refused(Question("which-scores", text, field="restart", answers=answers))
+    return different[0]
 
 
-def _ways(rows: Sequence[ScoreRow], rules: Edition, wanted: str | None = None) -> Iterator[Way]:
-    numbers = _all_numbers(rows) | {0}
-    lowest, highest = min(numbers), max(numbers)
-    kinds: list[RoundScores] = ["penalties", "winner-points", "win-marks"]
-    if wanted in STEPS:
-        kinds = [kind for kind in (*kinds, "points") if kind == wanted]
-    elif rules.lowest_is_best and rules.win_bonus and lowest == -rules.win_bonus:
-        kinds = ["penalties", "points"]
-    elif lowest < 0 < highest or any(row.cells[at].startswith("+") for row in rows for at in row.numbers):
-        kinds = ["points"]
-    elif (lowest, highest) == (0, 1) and (len(rows[0].cells) > FEWEST_PLAYERS or any(map(is_tick, rows[0].cells))):
-        kinds = ["win-marks"]
-    for kind in kinds:
-        yield Way(kind)
-    for kind in kinds:
-        yield Way(kind, running=True)
-        yield Way(kind, running=True, restart=True)
+def _ask_scores(code: str, text: Text, ways: Iterable[str]) -> Question:
+    return Question(code, text, field="scores", answers={way: SCORES[way] for way in ways})
 
 
-def _attempt(rows: Sequence[ScoreRow], way: Way, rules: Edition) -> Attempt:
-    sign = 1 if max(_all_numbers(rows), default=0) > 0 else -1
-    only_grows = way.running and way.steps == "penalties" and not rules.win_bonus
-    if way.running:
-        rows = list(_steps(rows, way.restart))
-    attempt = Attempt(way)
-    for row in with_winners_zeros(rows) if way.steps == "penalties" else rows:
-        try:
-            if only_grows and any(sign * step < 0 for step in row.numbers.values()):
-                raise Refused(Problem("total-shrinks", _("A running total of penalties cannot shrink.")))
-            played = read_round(row, way.steps, rules)
-        except Refused as refused:
-            attempt.faults.append((row.row, refused.problems[0]))
-            if len(attempt.faults) > _TRIAL + len(attempt.entries):
-                break
-        else:
-            attempt.entries.append(played)
-            attempt.size += sum(map(abs, row.numbers.values()))
-    return attempt
+def _all_scores(rows: Sequence[ScoreRow]) -> set[int]:
+    return {score for row in rows for score in row.scores.values()}
 
 
-def _steps(rows: Sequence[ScoreRow], restart: bool) -> Iterator[ScoreRow]:
-    totals: dict[int, int] = {}
-    game = None
-    for row in rows:
-        if restart and row.sitting != game:
-            totals, game = {}, row.sitting
-        yield row._replace(numbers={at: total - totals.get(at, 0) for at, total in row.numbers.items()})
-        totals |= row.numbers
-
-
-def _all_numbers(rows: Sequence[ScoreRow]) -> set[int]:
-    return {number for row in rows for number in row.numbers.values()}
+def _possible_steps(rows: Sequence[ScoreRow], rules: Edition) -> list[str]:
+    scores = _all_scores(rows) | {0}
+    if rules.lowest_is_best and rules.win_bonus and min(scores) == -rules.win_bonus:
+        return ["penalties", "points"]
+    if min(scores) < 0 < max(scores) or any(cell.startswith("+") for row in rows for cell in row.cells.values()):
+        return ["points"]
+    cells = rows[0].cells.values()
+    if scores == {0, 1} and (len(cells) > FEWEST_PLAYERS or any(says(cell, "tick") for cell in cells)):
+        return ["win-marks"]
+    return ["penalties", "winner-points", "win-marks"]
 
 
 def _likely(fitting: list[Attempt]) -> list[Attempt]:
     """Drops the ways that fit almost any sheet of this kind, and so tell nothing."""
-    if any(attempt.way.steps == "win-marks" for attempt in fitting):
-        fitting = [attempt for attempt in fitting if attempt.way.steps != "winner-points"]  # always by one point
-    fitting = [attempt for attempt in fitting if not (attempt.way.running and _is_far_fetched(attempt))]
-    # Running totals stay near their last value, and rounds do not.
-    plain = [attempt for attempt in fitting if not attempt.way.running]
-    if plain and len(plain[0].entries) < 3:
-        return plain
-    return [each for each in fitting if not each.way.running or all(each.size < other.size for other in plain)]
+    marks = [attempt for attempt in fitting if attempt.steps == "win-marks"]
+    if marks:  # nobody wins by one point every time, but between two players a plain 1 may mark the loser
+        fitting = [attempt for attempt in fitting if attempt.scores == "penalties"] + marks
+    likely = [attempt for attempt in fitting if not attempt.restart]
+    running = []
+    for attempt in fitting[len(likely) :]:
+        # Few real rounds are tied, or won by nobody. And running totals stay near their last value, unlike rounds.
+        odd = sum(map(_has_no_lone_winner, attempt.rounds))
+        is_smaller = all(attempt.size < plain.size and len(plain.rounds) > 2 for plain in likely)
+        if is_smaller and 4 * odd <= len(attempt.rounds):
+            running.append(attempt)
+    return likely + running
 
 
-def _is_far_fetched(attempt: Attempt) -> bool:
-    """Few real rounds are tied, or won by nobody."""
-    odd = sum(
-        len(entry.winners) != 1 if isinstance(entry, PointsRound) else entry.ending == "blocked"
-        for _players, entry in attempt.entries
-    )
-    return 4 * odd > len(attempt.entries)
+def _has_no_lone_winner(read: SheetRound) -> bool:
+    if isinstance(read.entry, PointsRound):
+        return len(read.entry.winners) != 1
+    return read.entry.ending == "blocked"
 
 
-def _which(ways: Sequence[Way]) -> Problem:
-    if len(answers := {str(way.scores): SCORES[way.scores] for way in ways}) > 1:
-        text = _("These numbers can be read in more than one way, with different results. How were they kept?")
-        return Question("which-scores", text, field="scores", answers=answers)
-    if len(answers := {str(way.steps): STEPS[way.steps] for way in ways}) > 1:
-        return Question("which-scores", _("What do these running totals grow by?"), field="steps", answers=answers)
-    return Question("which-scores", _("Do the running totals start again?"), field="restart", answers=RESTART)
-
-
-def _faults(attempt: Attempt, grid: Grid, choices: Choices) -> list[Problem]:
-    faults = [Problem(found.code, grid.in_row(row, found.text)) for row, found in attempt.faults]
-    if len(faults) == 1 or len(faults) < len(attempt.entries):
-        return first_few(faults)
-    if all(found.code in ("player-count", "no-points") for found in faults):
+def _why_not(attempt: Attempt, choices: Choices) -> list[Problem]:
+    """Returns the faults, after their common cause if most rows have one."""
+    faults = attempt.faults
+    are_few = len(faults) == 1 or len(faults) < len(attempt.rounds)
+    if are_few or all(fault.code in ("player-count", "no-points") for fault in faults):
         return first_few(faults)
     if choices.scores:
         cause = Problem("other-reading", _("Most rows do not fit this way of reading the numbers."), field="scores")
     else:
-        text = _(
-            "Most rows cannot be rounds of Rummikub or RUNO, so this seems to be a sheet of another game. "
-            "Or does each row hold the totals of a whole game?"
-        )
-        cause = Question("other-game", text, field="scores", example="totals")
+        text = _("Most rows cannot be rounds of Rummikub or RUNO. Is each row a whole game, or is this another game?")
+        cause = _ask_scores("other-game", text, ["totals", "wins"])
     return [cause, *faults[: MOST_EXAMPLES - 1]]
+
+
+def _try(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition) -> Attempt:
+    """Fills the attempt with the rounds and the faults, and returns it."""
+    sign = 1 if max(_all_scores(rows)) > 0 else -1
+    only_grows = attempt.restart and attempt.steps == "penalties" and not rules.win_bonus
+    if attempt.restart:
+        rows = list(_differences(rows, attempt.restart))
+    for row in _with_winners_zeros(rows) if attempt.steps == "penalties" else rows:
+        try:
+            if only_grows and any(sign * step < 0 for step in row.scores.values()):
+                raise Refused(Problem("total-shrinks", _("A running total of penalties cannot shrink.")))
+            attempt.rounds.append(_read_round(row, attempt.steps, rules))
+            attempt.size += sum(map(abs, row.scores.values()))
+        except Refused as refused:
+            fault = refused.problems[0]
+            attempt.faults.append(Problem(fault.code, row.placed(fault.text)))
+            if len(attempt.faults) > _ENOUGH_FAULTS + len(attempt.rounds):
+                break
+    return attempt
+
+
+def _differences(rows: Sequence[ScoreRow], restart: str) -> Iterator[ScoreRow]:
+    """Turns running totals into rounds."""
+    totals: dict[object, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        before = totals[{"true": row.game_key, "sheet": row.sheet}.get(restart)]
+        steps = {name: total - before[name] for name, total in row.scores.items()}
+        before.update(steps)
+        yield replace(row, scores=steps)
+
+
+def _with_winners_zeros(rows: Sequence[ScoreRow]) -> Iterator[ScoreRow]:
+    """Under penalties the winner's cell may be blank, unless the sheet shows that a blank means away."""
+    blank_is_away = any(0 in row.scores.values() and len(row.scores) < len(row.cells) for row in rows)
+    at_table: dict[object, set[str]] = defaultdict(set)
+    for row in rows:
+        at_table[row.game_key].update(row.scores)
+    for row in rows:
+        blanks = {name: cell for name, cell in row.cells.items() if name not in row.scores and not blank_is_away}
+        spellings = Counter(blanks.values())
+        # The winner's is the only blank that is written its way, or the only one among this game's players.
+        winners = [name for name, cell in blanks.items() if spellings[cell] == 1]
+        if len(winners) != 1:
+            winners = [name for name in blanks if name in at_table[row.game_key]]
+        if len(winners) != 1:
+            winners = [name for name, cell in blanks.items() if not cell]
+        yield replace(row, scores=row.scores | {winners[0]: 0}) if len(winners) == 1 else row
+
+
+def _read_round(row: ScoreRow, steps: str, rules: Edition) -> SheetRound:
+    """Returns the row as a round. Refuses one that cannot have been played under these rules."""
+    largest = max(row.scores.values(), key=abs)
+    if abs(largest) > MOST_POINTS:
+        raise Refused(Problem("not-a-score", too_many_points(largest)))
+    if not largest and rules.blocked == "family":
+        read = SheetRound(tuple(row.scores), Round("blocked", (NOT_COUNTED,) * len(row.scores)))
+    elif not largest:
+        read = _with_points(row.scores, [])
+    elif steps == "points":
+        return _read_points(row, rules)
+    elif steps == "penalties":
+        read = _read_penalties(row, rules)
+    else:
+        read = _read_winner(row, steps, rules)
+    refuse(round_problems(read.entry, rules, len(read.players), lone=False))
+    return read
+
+
+def _read_points(row: ScoreRow, rules: Edition) -> SheetRound:
+    require_points(rules)
+    # Where there are too many for one table, the zeros are for those who were not there.
+    points = row.nonzero if len(row.scores) > rules.most_players else row.scores
+    winners = [name for name, score in points.items() if score > 0]
+    total = sum(points.values())
+    if total not in (0, rules.win_bonus * len(winners)):
+        raise Refused(Problem("points-unbalanced", _("The points add up to {total}, not to zero.", total=total)))
+    # Tied winners split the sum, so they differ by one point at most.
+    if any(points[name] < max(points.values()) - 1 for name in winners):
+        raise Refused(Problem("two-plus-scores", _("Several players score plus, and only a round’s winner does.")))
+    racks: dict[str, Rack] = {name: Total(max(-score, 0)) for name, score in points.items()}
+    racks[winners[0]] = WENT_OUT
+    read = _with_racks(racks)
+    refuse(round_problems(read.entry, rules, len(racks), lone=False))
+    # Where a blocked round, a fine or a cap gives points too, −7 need not be a rack of 7.
+    has_other_points = rules.blocked_scores or rules.unopened_unable or rules.loss_cap
+    if has_other_points or total != rules.win_bonus or Total(0) in racks.values():
+        return _with_points(points, winners)
+    return read
+
+
+def _read_penalties(row: ScoreRow, rules: Edition) -> SheetRound:
+    losses = row.scores
+    if rules.lowest_is_best and max(losses.values()) > 0:
+        losses = {name: 0 if loss == -rules.win_bonus else loss for name, loss in losses.items()}
+    if list(losses.values()).count(0) != 1 or min(losses.values()) < 0 < max(losses.values()):
+        text = _("A row of penalties needs 0 or a blank for exactly one player, the winner.")
+        raise Refused(Problem("one-winner", text))
+    return _with_racks({name: Total(abs(loss)) if loss else WENT_OUT for name, loss in losses.items()})
+
+
+def _read_winner(row: ScoreRow, steps: str, rules: Edition) -> SheetRound:
+    """Reads a row in which only the winner has points or a mark."""
+    winner, *others = row.nonzero
+    if steps == "win-marks" and (others or row.scores[winner] != 1):
+        raise Refused(Problem("one-winner", _("A win is marked with 1 or a tick, and a loss with 0 or a blank.")))
+    if others or row.scores[winner] < 0:
+        raise Refused(Problem("one-winner", _("Exactly one player, the winner, needs a number above zero.")))
+    players = list(row.scores)
+    if len(players) == 1:
+        # Nobody has a 0, so the losers' cells are blank. Beside empty cells, a dash or NA is an absence.
+        has_empty = "" in row.cells.values()
+        players = [name for name, cell in row.cells.items() if name == winner or not (cell and has_empty)]
+    if steps == "winner-points" and rules.gives_points:
+        if rules.lowest_is_best:
+            raise Refused(Problem("no-points", _("Under these rules a round’s winner collects no points.")))
+        return _with_points(dict.fromkeys(players, 0) | row.nonzero, [winner])
+    if rules.racks_score:
+        return _with_points(dict.fromkeys(players, 0), [winner])
+    return _with_racks({name: WENT_OUT if name == winner else NOT_COUNTED for name in players})
+
+
+def _with_racks(racks: Mapping[str, Rack]) -> SheetRound:
+    players = tuple(sorted(racks))
+    return SheetRound(players, Round("out", tuple(racks[name] for name in players)))
+
+
+def _with_points(points: Mapping[str, int], winners: Sequence[str]) -> SheetRound:
+    players = tuple(sorted(points))
+    return SheetRound(players, PointsRound(tuple(map(points.get, players)), tuple(map(players.index, winners))))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flask import Response, abort, request
 
-from companion.exchange.spreadsheets.choices import Question
+from companion.exchange.proposal import Question
 from companion.exchange.uploads import import_upload
 from companion.rules.language import _, one_of, quoted
 from companion.rules.problems import Conflict, Problem, Refused

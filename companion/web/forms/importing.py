@@ -5,26 +5,25 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
-from wtforms import DateField, StringField
+from werkzeug.datastructures import MultiDict
+from wtforms import DateField, SelectMultipleField, StringField
 from wtforms.validators import Optional, ValidationError
 
-from companion.exchange.spreadsheets.choices import DATES, RESTART, ROLES, STEPS, UNCLEAR_ROWS, Choices, Role, Scores
+from companion.exchange.proposal import DATES, RESTART, ROLES, STEPS, UNCLEAR_ROWS, Choices
 from companion.exchange.spreadsheets.dates import FIRST_YEAR, LAST_YEAR
-from companion.exchange.spreadsheets.grid import CODE_PAGES, MOST_COLUMNS
+from companion.exchange.spreadsheets.grid import CODE_PAGES
 from companion.exchange.uploads import Upload
 from companion.rules.language import Text, _
 from companion.rules.problems import Problem
 from companion.web.forms.base import ChoiceField, NumberField
 from companion.web.forms.rules import RulesForm
+from companion.web.http.languages import language
 from companion.web.http.phone import today
 
 _ROWS = re.compile(r"(\d{1,7})(?: ?[-–] ?(\d{1,7}))?")
 _MOST_SKIPPED = 1000
-_READINGS: dict[Scores, Text] = {
-    "points": _("Signed points"),
-    "penalties": _("Penalties"),
-    "winner-points": _("The winner’s points"),
-    "win-marks": _("Win marks"),
+_PLAIN_CHOICES = ("scores", "steps", "restart", "dates", "year", "one_game", "unclear_rows", "players_down")
+_READINGS = STEPS | {
     "running-totals": _("Running totals"),
     "totals": _("Totals of whole games"),
     "wins": _("Wins in whole games"),
@@ -36,11 +35,15 @@ def _or_unsaid(label: Text, options: Mapping[Any, Text]) -> ChoiceField:
     return ChoiceField(label, {None: _("Let the app work it out."), **options})
 
 
+def _usual_code_page() -> str:
+    return "cp1255" if language().code == "he" else "cp1252"
+
+
 class ImportForm(RulesForm):
-    sheet = StringField(_("Sheet"))
+    sheet = SelectMultipleField(validate_choice=False)
     scores = _or_unsaid(_("How the numbers are read"), _READINGS)
     steps = _or_unsaid(_("What running totals grow by"), STEPS)
-    restart = _or_unsaid(_("Running totals over several games"), {True: RESTART["true"], False: RESTART["false"]})
+    restart = _or_unsaid(_("Running totals over several games"), RESTART)
     dates = _or_unsaid(_("Dates such as 03/04"), DATES)
     unclear_rows = _or_unsaid(_("A row that may be totals"), UNCLEAR_ROWS)
     players_down = _or_unsaid(_("Where the names are"), _WAYS_ROUND)
@@ -55,7 +58,7 @@ class ImportForm(RulesForm):
     )
     players = StringField()
     skip = StringField(_("Rows to leave out"))
-    code_page = ChoiceField(_("Alphabet, if the names look wrong"), CODE_PAGES, default="cp1252")
+    code_page = ChoiceField(_("Alphabet, if the names look wrong"), CODE_PAGES, default=_usual_code_page)
     date = DateField(_("Date played"), [Optional()])
 
     def validate_skip(self, field: StringField) -> None:
@@ -67,14 +70,20 @@ class ImportForm(RulesForm):
     def _skipped(self) -> list[range]:
         return [range(int(first), int(last or first) + 1) for first, last in _ROWS.findall(self.skip.data or "")]
 
-    def upload(self, content: bytes, sent: Mapping[str, str]) -> Upload:
+    def upload(self, content: bytes, sent: "MultiDict[str, str]") -> Upload:
+        """Returns the file with all that was said about it."""
+        roles = {}
+        for name, value in sent.items():
+            for role in ROLES:
+                if name.startswith("role-") and value == role:
+                    roles[name.removeprefix("role-")] = role
+        sheets = sent.getlist("sheet")
         choices = Choices(
-            sheet=self.sheet.data or None,
-            players=tuple(name for name in (self.players.data or "").split(",") if name.strip()),
-            roles=roles_in(sent),
+            sheet=() if sheets == sent.getlist("proposed-sheet") else list(filter(None, sheets)),
+            players=[name for name in (self.players.data or "").split(",") if name.strip()],
+            roles=roles,
             skip=frozenset(row for rows in self._skipped for row in rows),
-            **{name: self[name].data for name in ("scores", "steps", "restart", "dates", "year", "one_game")},
-            **{name: self[name].data for name in ("unclear_rows", "players_down")},
+            **{name: self[name].data for name in _PLAIN_CHOICES},
         )
         return Upload(
             content=content,
@@ -85,7 +94,3 @@ class ImportForm(RulesForm):
             date=self.date.data or today(),
             again=self.again.data,
         )
-
-
-def roles_in(sent: Mapping[str, str]) -> dict[int, Role]:
-    return {at: role for at in range(MOST_COLUMNS) for role in ROLES if sent.get(f"role-{at}") == role}

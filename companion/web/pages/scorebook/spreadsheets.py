@@ -6,10 +6,9 @@ from contextlib import ExitStack, suppress
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import MultiDict
 from wtforms import FileField
 
-from companion.exchange.spreadsheets.choices import ROLES, SCORES
+from companion.exchange.proposal import ROLES, SCORES
 from companion.exchange.uploads import LARGEST_SHEET, import_upload, preview_upload
 from companion.records.scorebooks.copies import uid_from
 from companion.records.scorebooks.saved_rules import list_saved_rules
@@ -29,7 +28,7 @@ class SheetForm(ImportForm):
 
 @blueprint.route("/import", methods=["GET", "POST"])
 def import_sheet() -> ResponseReturnValue:
-    scorebook, sent = own_scorebook(), _still_meant(request.form)
+    scorebook, sent = own_scorebook(), request.form
     form = SheetForm(sent, saved=list_saved_rules(scorebook.id) if scorebook else ())
     content, preview, seen = b"", None, ""
     if form.is_submitted():
@@ -46,9 +45,7 @@ def import_sheet() -> ResponseReturnValue:
                 preview = work(is_heavy(content), preview_upload, upload, scorebook and scorebook.id)
     if preview is None and not (content and "kept" in sent):
         return render_template("scorebook/import_sheet.html", form=form), form.status
-    carried = {"kept": b64encode(zlib.compress(content)).decode(), "seen": seen, "layout": _layout(sent)}
-    if preview is None:  # there is no table to hold them
-        carried |= {name: role for name, role in sent.items() if name.startswith("role-")}
+    carried = {"kept": b64encode(zlib.compress(content)).decode(), "seen": seen}
     page = render_template(
         "scorebook/import_preview.html",
         form=form,
@@ -73,14 +70,3 @@ def _content() -> bytes:
         why = _("That is too large to send: the limit is {most} MB.", most=LARGEST_SHEET // 10**6)
         raise TooLarge(Problem("file-too-large", why, field="file"))
     return content
-
-
-def _layout(sent: "MultiDict[str, str]") -> str:
-    return f"{sent.get('sheet', '')}/{sent.get('players_down', '')}"
-
-
-def _still_meant(sent: "MultiDict[str, str]") -> "MultiDict[str, str]":
-    """What was said about one sheet's rows and columns does not hold for another's."""
-    if sent.get("layout") in (None, _layout(sent)):
-        return sent
-    return MultiDict((name, value) for name, value in sent.items() if name != "skip" and not name.startswith("role-"))

@@ -1,0 +1,96 @@
+"""What a person can say about a file, and what its reader proposes in return: games, notes and questions."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from companion.rules.editions.house_rules import HouseRules
+from companion.rules.language import Text, _, ngettext
+from companion.rules.problems import Problem
+from companion.rules.scoring.game import Deal
+
+MOST_EXAMPLES = 5
+
+Role = Literal["player", "date", "round", "ignored"]
+
+ROLES: dict[Role, Text] = {"player": _("Player"), "date": _("Date"), "round": _("Round"), "ignored": _("Ignored")}
+SCORES = {
+    "points": _("Each row is a round, with plus points for the winner and minus points for the others."),
+    "penalties": _("Each row is a round in penalties: what was left on each rack, and nothing for the winner."),
+    "winner-points": _("Each row is a round with only the winner’s points."),
+    "win-marks": _("Each row is a round with a mark for its winner."),
+    "running-totals": _("Each row holds the running totals after a round."),
+    "totals": _("Each row holds the totals of a whole game."),
+    "wins": _("Each row is a whole game, with the number of rounds that each player won."),
+}
+STEPS = {
+    "points": _("Plus and minus points"),
+    "penalties": _("Penalties"),
+    "winner-points": _("The winner’s points"),
+    "win-marks": _("Win marks"),
+}
+RESTART = {
+    "true": _("They start again with each game."),
+    "sheet": _("They start again on each sheet."),
+    "false": _("They never start again."),
+}
+DATES = {"dmy": _("The day comes first."), "mdy": _("The month comes first.")}
+UNCLEAR_ROWS = {"rounds": _("Count it as a round."), "skip": _("Leave it out.")}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """How to read a spreadsheet. What is not said is worked out or asked. The tables above list the answers."""
+
+    sheet: Sequence[str] = ()
+    players_down: bool | None = None
+    players: Sequence[str] = ()
+    roles: Mapping[str, Role] = field(default_factory=dict)  # by each column's key
+    skip: frozenset[int] = frozenset()  # rows, as the spreadsheet numbers them
+    unclear_rows: str | None = None
+    scores: str | None = None
+    steps: str | None = None  # what running totals grow by
+    restart: str | None = None
+    dates: str | None = None
+    year: int | None = None  # of the first date, where dates have none
+    one_game: bool = False
+
+
+@dataclass(frozen=True)
+class Question(Problem):
+    """A file can be read in several ways. `field` names the choice that settles it."""
+
+    answers: Mapping[str, Text] | None = None
+    example: str = ""  # of an answer, where there is no list of them
+    column: str = ""  # the key of the column whose role is in doubt
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileGame:
+    """A game as a spreadsheet or a BG Stats export gives it."""
+
+    names: Sequence[str]
+    date: datetime.date | None  # None where the file does not say
+    totals: Mapping[str, int] = field(default_factory=dict)  # by name, before the first round
+    wins: Mapping[str, int] = field(default_factory=dict)
+    rounds: Sequence[Deal] = ()
+    house_rules: HouseRules = field(default_factory=dict)  # what the file's way of scoring needs
+    uid: str = ""  # if the file has an id for it
+
+
+class LeftOut(NamedTuple):
+    """A part of the file that adds nothing to the scores, and why."""
+
+    text: Text
+    row: int | None = None
+    column: int | None = None
+
+
+def first_few(problems: Sequence[Problem]) -> list[Problem]:
+    """Returns a short list as it is. Of a long one it returns the start, and how many more there are."""
+    if len(problems) <= MOST_EXAMPLES:
+        return list(problems)
+    shown = problems[: MOST_EXAMPLES - 1]
+    text = ngettext("There is {count} more fault.", "There are {count} more faults.", len(problems) - len(shown))
+    return [*shown, Problem("more-faults", text)]

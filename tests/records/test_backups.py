@@ -154,7 +154,7 @@ def test_the_copies_are_bounded_lose_what_was_erased_and_leave_the_hosts_own_fil
 
 def test_servers_that_start_and_stop_together_make_one_database_and_one_copy(tmp_path):
     def serve(_):
-        app = create_app({"DATA": tmp_path})
+        app = create_app({"DATA": tmp_path, "AUTOMATIC_BACKUPS": False})  # or it would also stop them at exit
         app.extensions["backups"].stop()
         return app
 

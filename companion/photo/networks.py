@@ -3,24 +3,29 @@
 from functools import cache
 from importlib.resources import files
 
+import cv2
 import numpy as np
-import onnxruntime
 
-from companion.photo.cutouts import Floats
+from companion.photo.cutouts import HEIGHT, WIDTH, Floats
+
+OUTPUTS = {"finder": ["cells"], "reader": ["faces", "colours", "poses"]}
 
 
 def run(network: str, pictures: Floats) -> list[Floats]:
     """Takes pictures as rows of RGB pixels."""
-    channels_first = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2))
-    answers: list[Floats] = _loaded(network).run(None, {"pictures": channels_first})
-    return answers
+    net = _loaded(network)
+    net.setInput(np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)))
+    return [np.array(answer, np.float32) for answer in net.forward(OUTPUTS[network])]
+
+
+def try_out() -> None:
+    """Runs both networks on a blank picture. Raises whatever keeps them from working."""
+    run("finder", np.zeros((1, 64, 64, 3), np.float32))
+    run("reader", np.zeros((1, HEIGHT, WIDTH, 3), np.float32))
 
 
 @cache
-def _loaded(network: str) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the other cores are the scoreboard's
-    options.enable_cpu_mem_arena = False  # so that memory goes back between photos
+def _loaded(network: str) -> cv2.dnn.Net:
+    cv2.setNumThreads(1)  # the other cores are the scoreboard's
     model = files("companion.photo").joinpath("model", f"{network}.onnx").read_bytes()
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))

@@ -164,7 +164,7 @@ def test_the_libraries_load_only_with_a_photo():
     script = "import sys, companion.photo as photo; photo.is_installed(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "companion.photo" in loaded
-    assert not {"numpy", "PIL", "onnxruntime"} & set(loaded)
+    assert not {"numpy", "PIL", "cv2"} & set(loaded)
 
 
 def test_the_model_is_small():

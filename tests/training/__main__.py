@@ -9,6 +9,7 @@ import torch
 from PIL import Image
 
 from companion.photo.cutouts import HEIGHT, WIDTH
+from companion.photo.networks import OUTPUTS
 from tests.training.labelled import labelled_scenes
 from tests.training.lessons import WINDOW, Lessons
 from tests.training.muon import Muon
@@ -41,7 +42,15 @@ class Pupil:
 
 def export(network, example, free_axes, path):
     axes = {"pictures": free_axes}
-    torch.onnx.export(network.eval(), (example,), path, input_names=["pictures"], dynamic_axes=axes, dynamo=False)
+    torch.onnx.export(
+        network.eval(),
+        (example,),
+        path,
+        input_names=["pictures"],
+        output_names=OUTPUTS[path.stem],
+        dynamic_axes=axes,
+        dynamo=False,
+    )
     network.train()
 
 

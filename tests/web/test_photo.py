@@ -1,4 +1,7 @@
+import os
+import subprocess
 import sys
+from urllib.parse import urlsplit
 
 import pytest
 from PIL import Image
@@ -6,8 +9,10 @@ from PIL import Image
 from companion.web.http.limits import LARGEST_PHOTO
 from tests.people import Person, codes
 from tests.photo.drawing import saved, table_of
+from tests.servers import Server
 
 SETS = "r9 r10 j / k4 b4 b4"
+CAMERA = 'capture="environment"'
 
 
 def sends(person, body, kind="image/jpeg"):
@@ -48,10 +53,26 @@ def test_an_address_may_send_only_so_many(make_app):
 
 
 def test_without_the_extra_the_pages_know_and_the_call_says_so(make_app, monkeypatch):
-    assert make_app().jinja_env.globals["reads_photos"]
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert CAMERA in Person(make_app()).get("/check/turn").text
+    monkeypatch.setitem(sys.modules, "cv2", None)
     app = make_app("bare")
-    assert not app.jinja_env.globals["reads_photos"]
+    assert CAMERA not in Person(app).get("/check/turn").text
     response = sends(Person(app), table_of(SETS).photo())
     assert response.status_code == 501
     assert "without the extra" in response.json["problems"][0]["message"]
+
+
+def test_a_reader_that_cannot_load_hides_the_camera_and_tells_the_host_why(tmp_path, capfd):
+    reason = "libz.so.1: cannot open shared object file"
+    (tmp_path / "cv2.py").write_text(f"raise ImportError({reason!r})")
+    with Server(tmp_path / "data", PYTHONPATH=os.pathsep.join([str(tmp_path), *sys.path])) as server:
+        link = subprocess.check_output([sys.executable, "-m", "companion", "host", "--data", server.data], text=True)
+        assert reason in server.call("GET", urlsplit(link.strip()).path)[1].decode()
+        for page in ("/check/turn", server.new_game()["score_url"]):
+            status, content = server.call("GET", page)
+            assert (status, CAMERA in content.decode()) == (200, False)
+        status, answer = server.call("POST", "/api/photo", **{"Content-Type": "image/jpeg"})
+    assert status == 503
+    assert "Enter the tiles by hand" in answer["problems"][0]["message"]
+    assert reason not in str(answer)
+    assert capfd.readouterr().err.count(reason) == 1

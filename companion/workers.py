@@ -18,6 +18,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
@@ -29,6 +30,7 @@ MEGABYTES_FOR_WORKERS = 280  # with the server's own, under 400
 
 _lanes: list["Lane"] = []
 _closing = threading.Event()
+_environment: dict[str, str] = {}
 
 
 class WorkFailed(Exception):
@@ -132,7 +134,7 @@ class Lane:
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                env=os.environ | _environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
         return self._process
 
@@ -150,6 +152,11 @@ class Lane:
                 self._process.kill()
             self._process.wait()
             self._process = None
+
+
+def keep_caches_in(folder: Path) -> None:
+    """Tells the libraries in new workers where to cache. Without it, the list of fonts goes to the home folder."""
+    _environment["XDG_CACHE_HOME"] = str(folder.absolute())
 
 
 def close_lanes() -> None:

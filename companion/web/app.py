@@ -24,6 +24,7 @@ from companion.web.http import assets, errors, languages, limits, security
 from companion.web.http.addresses import ServerError, behind_proxy, public_url
 from companion.web.http.polling import QuickPolls
 from companion.web.pages import club, game, host, reference, scorebook
+from companion.workers import keep_caches_in
 
 AREAS = (api, club, game, host, reference, scorebook)
 
@@ -76,6 +77,7 @@ def _open_data(app: Flask) -> None:
     location = locate(app.config.get("DATA"), app.config.get("DATABASE_URL"))
     app.config["LOCATION"] = location
     location.make_folder()
+    keep_caches_in(location.folder / "cache")
     refuse_lost_database(location)
     open_database(app, location, before_migrating=lambda: keep_a_copy(location, "before-migration"))
     with app.app_context():

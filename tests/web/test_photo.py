@@ -62,9 +62,15 @@ def test_without_the_extra_the_pages_know_and_the_call_says_so(make_app, monkeyp
     assert "without the extra" in response.json["problems"][0]["message"]
 
 
-def test_a_reader_that_cannot_load_hides_the_camera_and_tells_the_host_why(tmp_path, capfd):
-    reason = "libz.so.1: cannot open shared object file"
-    (tmp_path / "cv2.py").write_text(f"raise ImportError({reason!r})")
+@pytest.mark.parametrize(
+    ("library", "reason"),
+    [
+        ("raise ImportError('libz.so.1 is missing')", "libz.so.1 is missing"),
+        ("import signal; signal.raise_signal(signal.SIGILL)", "Illegal instruction"),
+    ],
+)
+def test_a_reader_that_cannot_load_hides_the_camera_and_tells_the_host_why(library, reason, tmp_path, capfd):
+    (tmp_path / "cv2.py").write_text(library)
     with Server(tmp_path / "data", PYTHONPATH=os.pathsep.join([str(tmp_path), *sys.path])) as server:
         link = subprocess.check_output([sys.executable, "-m", "companion", "host", "--data", server.data], text=True)
         assert reason in server.call("GET", urlsplit(link.strip()).path)[1].decode()

@@ -1,6 +1,7 @@
 """A photo in, its tiles out. The photo is read in memory and kept nowhere."""
 
 import logging
+import signal
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
@@ -14,6 +15,7 @@ from companion.web.api import blueprint
 from companion.web.http.limits import queued
 
 SECONDS_FOR_A_PHOTO = 20
+CRASHES: dict[int | None, str] = {-signal.SIGILL: "Illegal instruction", -signal.SIGSEGV: "Segmentation fault"}
 _photos = workers.Lane(megabytes=160)
 
 
@@ -49,8 +51,8 @@ def _try_to_load() -> str:
         return ""
     try:
         error = _photos.run(SECONDS_FOR_A_PHOTO, photo.loading_error)
-    except workers.WorkFailed:
-        return ""  # a busy or stopping server says nothing about the reader
+    except workers.WorkFailed as failed:
+        error = CRASHES.get(failed.exit_code, "")  # any other end says only that the server is busy or stopping
     if error:
         logging.getLogger("companion").error("The photo reader cannot load, so the camera is hidden. %s", error)
     return error

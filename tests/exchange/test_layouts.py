@@ -116,6 +116,7 @@ def test_other_numbers_beside_penalties_do_not_become_a_player(others):
         ("A,B,C\n0,5,9\n0,8,3\n0,13,12\n", "unclear_rows", "skip", {"A": 25, "B": -13, "C": -12}),
         ("A,B,C\n0,5,9\n0,8,3\n0,13,12\n", "unclear_rows", "rounds", {"A": 50, "B": -26, "C": -24}),
         ("Round,A,B,C\n1,9,-5,-4\nFinale,-2,8,-6\n", "unclear_rows", "rounds", {"A": 7, "B": 3, "C": -10}),
+        ("Round,A,B\none,9,-9\n2,-2,2\n3,4,-4\n", "unclear_rows", "rounds", {"A": 11, "B": -11}),
         ("A,B,C\n1,0,5\n2,4,0\n3,0,7\n", "players", ("A", "b", "C"), {"A": -6, "B": 12, "C": -6}),
         ("Tisch,A,B,C\n3,0,5,9\n3,4,0,2\n", "players", ("A", "B", "C"), {"A": 10, "B": 1, "C": -11}),
         ("A,B,C,Razem\n0,5,9,14\n4,0,2,6\n", "players", ("A", "B", "C"), {"A": 10, "B": 1, "C": -11}),
@@ -227,7 +228,7 @@ def test_dates_are_read_in_a_column_a_title_or_a_heading(spelling):
         assert [game.date for game in read(text).games] == [datetime.date(2024, 3, 15)]
 
 
-@pytest.mark.parametrize("number", [45366, 20240315])
+@pytest.mark.parametrize("number", [45366, 45366.8125, 20240315])
 def test_a_column_of_dates_may_have_been_saved_as_numbers(number):
     assert read(f"When,A,B\n{number},5,-5\n").games[0].date == datetime.date(2024, 3, 15)
     assert read(f"Club,{number}\nA,B\n5,-5\n").games[0].date is None

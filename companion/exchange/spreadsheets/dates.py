@@ -55,7 +55,7 @@ def _months() -> dict[str, int]:
 @lru_cache(maxsize=4096)
 def date_in(cell: str) -> WrittenDate | None:
     """Returns what looks like a date, whether or not the calendar has it."""
-    number = number_in(cell)
+    number = number_in(re.sub(r"(?<=^\d{5})[.,]\d+$", "", cell))  # a day's number has the time as its fraction
     if number is not None:
         if number in _DAY_NUMBERS:
             date = _DAY_ZERO + datetime.timedelta(number)

@@ -272,7 +272,7 @@ class RoundFinder:
                 self.ruled_out |= {"winner-points", "win-marks"}
         elif self.rounds and row.nonzero == self.rounds[-1].nonzero and is_total:
             row.leave_out(_RIGHT_TOTALS)  # under running totals, they repeat the last row
-        elif not self.since_totals.rounds and not is_total:
+        elif (self.rounds or self.carried) and not self.since_totals.rounds and not is_total:
             row.leave_out(_NOT_A_ROUND)  # ranks or wins, under the totals
         elif is_total or 2 * len(differing) < len(row.scores):
             name = differing[0]

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from companion.web.app import create_app
+    from companion.app import create_app
 
 __all__ = ["create_app"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> object:
     # Loaded on first use, so that the rules and the PDF process do not pay for Flask.
     if name != "create_app":
         raise AttributeError(name)
-    from companion.web.app import create_app
+    from companion.app import create_app
 
     return create_app

@@ -11,16 +11,16 @@ from typing import Any
 import click
 from flask import Flask, url_for
 
-from companion.records.scorebooks import hosting
-from companion.records.scorebooks.books import erase_scorebook
-from companion.records.storage.automatic_backups import LONGEST_KEPT
-from companion.records.storage.backups import back_up, newest_good_backup, restore
-from companion.records.storage.engine import Damaged, StorageError
-from companion.records.storage.location import locate
-from companion.terminal import echo_qr_code, has_desktop, is_terminal, own_command
-from companion.web.app import create_app
-from companion.web.http.addresses import EVERY_ADDRESS, ServerError, phone_urls
-from companion.web.http.server import listen, run_server, stop_on_signals
+from companion.app import create_app
+from companion.hosting import households as hosting
+from companion.hosting.addresses import EVERY_ADDRESS, ServerError, phone_urls
+from companion.hosting.automatic_backups import LONGEST_KEPT
+from companion.hosting.backups import back_up, newest_good_backup, restore
+from companion.hosting.server import listen, run_server, stop_on_signals
+from companion.hosting.terminal import echo_qr_code, has_desktop, is_terminal, own_command
+from companion.scorebook.books import erase_scorebook
+from companion.storage.database import Damaged, StorageError
+from companion.storage.location import locate
 
 USUAL_HOST = "0.0.0.0"
 USUAL_PORT = 8000

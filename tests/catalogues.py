@@ -40,7 +40,7 @@ def read(file):
 
 def write(catalog, file):
     with file.open("wb") as target:
-        write_po(target, catalog, width=120, ignore_obsolete=True, include_lineno=False)
+        write_po(target, catalog, width=120, ignore_obsolete=True, no_location=True)
 
 
 def update(file):

@@ -11,8 +11,8 @@ from jinja2 import FileSystemBytecodeCache
 from sqlalchemy import NullPool, create_engine
 
 from companion import create_app
-from companion.records.storage.engine import db
-from companion.records.storage.location import locate
+from companion.storage.database import db
+from companion.storage.location import locate
 from tests.people import NO_RATES, Person
 from tests.servers import Server, require
 

@@ -10,12 +10,11 @@ from urllib.parse import urlsplit
 
 from pypdf import PdfReader
 
-from companion.records.games.links import follow_scorebook_link
-from companion.records.games.starting import NewGame, new_game, start_game, with_rounds
-from companion.records.scorebooks.standings import Period, standings
-from companion.rules.scoring.game import Deal
-from companion.rules.scoring.rack import WENT_OUT, Total
-from companion.rules.scoring.round import Round
+from companion.games.starting import NewGame, new_game, start_game, with_rounds
+from companion.rules.rounds import WENT_OUT, Round, Total
+from companion.rules.scoring import Deal
+from companion.scorebook.standings import Period, standings
+from companion.storage.links import follow_scorebook_link
 
 FOUR = ["Ana", "Ben", "Cy", "Dee"]
 NO_RATES = defaultdict(lambda: 10**6)

@@ -11,7 +11,7 @@ from itertools import islice
 
 import pytest
 
-from companion.web.http.limits import MOST_WAITING
+from companion.web.limits import MOST_WAITING
 from tests.people import BOOKLET, FOUR, Person
 from tests.servers import Granian, Server, free_port, has_ended, rounds_in, until
 

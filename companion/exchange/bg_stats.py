@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from companion.exchange.proposal import FileGame, LeftOut, first_few
-from companion.records.games.starting import seat_count_problems
+from companion.games.starting import seat_count_problems
 from companion.rules.language import _, ngettext, quoted
 from companion.rules.names import same_names
 from companion.rules.problems import Problem, Refused, refuse

@@ -9,23 +9,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from companion.exchange.csv_file import write_csv
 from companion.exchange.proposal import first_few
 from companion.exchange.spreadsheets.cells import number_in, text_in
 from companion.exchange.spreadsheets.grid import Grid
-from companion.records.games.changes import Change, Played
-from companion.records.games.checks import problems_of, setup_problems
-from companion.records.games.entries import rack_json
-from companion.records.games.history import replay
-from companion.records.games.record import TOO_MANY_ROUNDS, GameRecord
-from companion.records.games.starting import NewGame, new_game, with_rounds
-from companion.records.values import Body, Count, Flag, decode
-from companion.rules.editions.house_rules import HOUSE_RULES
+from companion.games.changes import Change, SavedRound, rack_json
+from companion.games.checks import problems_of, setup_problems
+from companion.games.game import TOO_MANY_ROUNDS, GameRecord
+from companion.games.history import replay
+from companion.games.starting import NewGame, new_game, with_rounds
+from companion.printing.csv_file import write_csv
+from companion.rules.house_rules import HOUSE_RULES
 from companion.rules.language import _, all_of
 from companion.rules.problems import Problem, Problems, Refused, refuse
-from companion.rules.scoring.game import MOST_ROUNDS, Row
-from companion.rules.scoring.rack import AWAY, WENT_OUT, Held, NeverOpened, Rack
-from companion.rules.scoring.round import PointsRound, Round, seated
+from companion.rules.rounds import AWAY, WENT_OUT, Held, NeverOpened, PointsRound, Rack, Round, seated
+from companion.rules.scoring import MOST_ROUNDS, ScoredRound
+from companion.storage.values import Body, Count, Flag, decode
 
 Cells = Sequence[str]
 
@@ -96,7 +94,7 @@ def write_game(game: GameRecord) -> bytes:
     return write_csv(rows)
 
 
-def _round_cells(row: Row, game: GameRecord) -> list[object]:
+def _round_cells(row: ScoredRound, game: GameRecord) -> list[object]:
     entry = seated(row.deal.entry, len(game.names))
     counted = "redealt" if row.result.redealt else "after the end" if row.late else "yes"
     if isinstance(entry, Round):
@@ -202,7 +200,7 @@ def _seat(cell: str) -> object:
     return cell if (number := number_in(cell)) is None else number - 1
 
 
-def _read_round(cells: Cells, position: int, game: GameRecord) -> Played:
+def _read_round(cells: Cells, position: int, game: GameRecord) -> SavedRound:
     players = len(game.names)
     ending, counted, *racks, day, starter = (cell.casefold() for cell in cells[players + 1 : 2 * players + 5])
     if ending == "points only":
@@ -216,8 +214,8 @@ def _read_round(cells: Cells, position: int, game: GameRecord) -> Played:
     lone = game.setup.length == 1
     if ending == "blocked" and game.rules.blocked == "family":
         lone = counted != "redealt"
-    played: Played = decode(
-        Played,
+    played: SavedRound = decode(
+        SavedRound,
         {"id": f"row-{position + 1}", "position": position, "entry": entry, "lone": lone}
         | {"date": text_in(day) or None, "starter": _seat(starter or "1")},
     )

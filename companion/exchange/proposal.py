@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from companion.rules.editions.house_rules import HouseRules
+from companion.rules.house_rules import HouseRules
 from companion.rules.language import Text, _, ngettext
 from companion.rules.problems import Problem
-from companion.rules.scoring.game import Deal
+from companion.rules.scoring import Deal
 
 MOST_EXAMPLES = 5
 

@@ -12,22 +12,22 @@ from pydantic import Field
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from companion.records import values
-from companion.records.club.moving import PackedClub, Uid, pack_club
-from companion.records.games.changes import Change
-from companion.records.games.checks import can_be_replayed, game_problems, table_problems
-from companion.records.games.history import replay
-from companion.records.games.record import MOST_CHANGES, GameRecord
-from companion.records.games.store import stored_games
-from companion.records.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, TOO_MANY_GAMES
-from companion.records.scorebooks.importing import Contents
-from companion.records.scorebooks.saved_rules import NamedRules, load_saved_rules
-from companion.records.storage.engine import reading
-from companion.records.storage.first_format import series_of, upgraded
-from companion.records.storage.mending import mend_changes, told_apart
-from companion.rules.clock import MOST_TAPS, Action, Tap
+from companion.clubs.moving import PackedClub, Uid, pack_club
+from companion.exchange.importing import Contents
+from companion.games.changes import Change
+from companion.games.checks import can_be_replayed, game_problems, table_problems
+from companion.games.game import MOST_CHANGES, GameRecord
+from companion.games.history import replay
+from companion.games.store import stored_games
 from companion.rules.language import _
 from companion.rules.problems import Problem, Refused, TooLarge, refuse
+from companion.rules.timer import MOST_TAPS, Action, Tap
+from companion.scorebook.saved_rules import NamedRules, load_saved_rules
+from companion.storage import values
+from companion.storage.database import reading
+from companion.storage.first_format import series_of, upgraded
+from companion.storage.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, TOO_MANY_GAMES
+from companion.storage.mending import mend_changes, told_apart
 
 FORMAT, VERSION = "tile-companion-scorebook", 3
 LARGEST_FILE = LARGEST_SCOREBOOK + 50_000_000  # beside the changes, it holds names, clocks and saved rules

@@ -9,22 +9,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.exchange.bg_stats import read_bg_stats
+from companion.exchange.copies import Arrival, ByHistory, ByScores, Fate, uid_from
 from companion.exchange.game_csv import read_own_game
+from companion.exchange.importing import Contents, Outcome, Ticket, batches, import_games
 from companion.exchange.proposal import Choices, FileGame, LeftOut
 from companion.exchange.scorebook_file import FORMAT, read_scorebook
 from companion.exchange.spreadsheets.grid import is_workbook, read_csv, read_workbook
 from companion.exchange.spreadsheets.reading import FileReading, read_spreadsheet
-from companion.records.games.record import GameRecord
-from companion.records.games.starting import NewGame, new_game, with_rounds
-from companion.records.scorebooks.copies import Arrival, ByHistory, ByScores, Fate, uid_from
-from companion.records.scorebooks.importing import Contents, Outcome, Ticket, batches, import_games
-from companion.records.storage.engine import reading
-from companion.records.values import Name, decode
-from companion.rules.editions.catalogue import EDITIONS
-from companion.rules.editions.house_rules import HouseRules, with_house_rules
+from companion.games.game import GameRecord
+from companion.games.starting import NewGame, new_game, with_rounds
+from companion.rules.editions import EDITIONS
+from companion.rules.house_rules import HouseRules, with_house_rules
 from companion.rules.language import _, quoted
 from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused, refuse
+from companion.storage.database import reading
+from companion.storage.values import Name, decode
 
 LARGEST_SHEET = 10_000_000
 _GAMES_SHOWN = 10

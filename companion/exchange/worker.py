@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from flask import Flask
 
-from companion.records.storage.engine import db, prepare
 from companion.rules.language import _
 from companion.rules.problems import Problem, TooLarge
+from companion.storage.database import db, prepare
 
 Result = TypeVar("Result")
 

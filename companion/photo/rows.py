@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.photo.cutouts import CENTRE, RIGHT, seen_from
 from companion.photo.faces import HALF_TURN, UPRIGHT, UPSIDE_DOWN, Face
-from companion.rules.editions.catalogue import DEFAULT_EDITION
+from companion.rules.editions import DEFAULT_EDITION
 from companion.rules.sets import lay_out
 
 # Gaps are in tile widths, and count from the usual gap between tiles in the photo.

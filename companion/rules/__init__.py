@@ -1,14 +1,11 @@
 """The games' rules, as pure functions on frozen values."""
 
-from companion.rules.editions.catalogue import EDITIONS
-from companion.rules.editions.edition import Edition
-from companion.rules.editions.house_rules import with_house_rules
+from companion.rules.checks import check_opening, check_rack, check_turn
+from companion.rules.editions import EDITIONS, Edition
 from companion.rules.finder.plays import Play, can_open, find_opening, find_play, tidy_play
+from companion.rules.house_rules import with_house_rules
 from companion.rules.notation import format_sets, format_tiles, parse_sets, parse_tiles
 from companion.rules.problems import Problem, Refused
-from companion.rules.referee.opening import check_opening
-from companion.rules.referee.rack import check_rack
-from companion.rules.referee.turn import check_turn
 from companion.rules.tiles import JOKER, Tile
 
 __all__ = [

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.rules.box import box_problems
-from companion.rules.editions.edition import Edition
+from companion.rules.editions import Edition
 from companion.rules.language import _, all_of, one_of
 from companion.rules.problems import Problem
 from companion.rules.tiles import COLOURS, JOKER, Tile, Tiles, all_tiles, named, tile_name

@@ -1,1 +1,1 @@
-"""The Flask app: thin views that authorise, ask the rules, save and answer."""
+"""What every page and call shares: access, errors, limits, languages, files and form fields."""

@@ -5,8 +5,8 @@ import re
 from itertools import count
 
 from companion import create_app
-from companion.records.games.record import MOST_CHANGES
-from companion.records.games.starting import start_game
+from companion.games.game import MOST_CHANGES
+from companion.games.starting import start_game
 from tests.benchmarks.timing import NAMES, Caller, medians, random_game, random_racks, serving
 
 LONG_GAME = "Save a round and show the board (round 50, 2,000)"

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 from functools import partial
 
 from companion import create_app
-from companion.records.scorebooks.copies import ByHistory
-from companion.records.scorebooks.importing import Contents, begin_import, import_games
+from companion.exchange.copies import ByHistory
+from companion.exchange.importing import Contents, begin_import, import_games
 from tests.benchmarks.timing import Caller, medians, random_games, serving
 
 SIZES = (20, 2000, 20_000)

@@ -16,9 +16,9 @@ import psutil
 
 from companion.exchange.scorebook_file import LARGEST_FILE
 from companion.exchange.spreadsheets.grid import MOST_ROWS, MOST_UNPACKED
-from companion.records.games.record import MOST_CHANGES
-from companion.records.limits import MOST_GAMES
-from companion.rules.scoring.game import MOST_ROUNDS
+from companion.games.game import MOST_CHANGES
+from companion.rules.scoring import MOST_ROUNDS
+from companion.storage.limits import MOST_GAMES
 from tests.benchmarks.timing import NAMES, Caller, milliseconds, random_racks, serving
 
 SHEET = "/api/import?edition=classic"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from companion.rules.editions.catalogue import DEFAULT_EDITION
+from companion.rules.editions import DEFAULT_EDITION
 from companion.rules.notation import parse_sets, parse_tiles
 from companion.rules.sets import lay_out
 from tests.benchmarks.alterations import ALTERATIONS

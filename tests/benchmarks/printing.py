@@ -12,7 +12,7 @@ from unittest.mock import patch
 import psutil
 
 from companion import create_app
-from companion.records.games.starting import start_game
+from companion.games.starting import start_game
 from tests.benchmarks.timing import Caller, medians, milliseconds, random_game, serving
 
 
@@ -57,7 +57,7 @@ def records(app, server, fresh):
 
 def _beside_command(app, caller, file, sheet, fresh):
     path = f"/print/{sheet}/classic.pdf"
-    with patch("companion.web.http.downloads.render_pdf", str.encode):  # the HTML that the renderer would get
+    with patch("companion.printing.sheets.render_pdf", str.encode):  # the HTML that the renderer would get
         file.write_bytes(app.test_client().get(path).data)
     command = [sys.executable, "-m", "weasyprint", "--pdf-tags", file, file.with_suffix(".pdf")]
     peer, new, repeated = medians(

@@ -3,8 +3,8 @@
 from random import Random
 from time import process_time
 
-from companion.rules.club.mixing import mix
-from tests.rules.seatings import mixed, repeats, small_tables
+from companion.clubs.mixing import mix
+from tests.clubs.seatings import mixed, repeats, small_tables
 
 SEEDS = 50
 PROMISED = ((14, 3), (16, 5), (22, 4))

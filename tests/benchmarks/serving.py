@@ -18,7 +18,7 @@ from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import event
 
 from companion import create_app
-from companion.records.games.starting import start_game
+from companion.games.starting import start_game
 from companion.rules import EDITIONS, format_sets, format_tiles, with_house_rules
 from tests.benchmarks import positions
 from tests.benchmarks.timing import medians, milliseconds, random_games, random_racks, scratch, serving

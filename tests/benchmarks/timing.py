@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from urllib.parse import urlencode
 
-from companion.records.games.entries import read_rack
-from companion.records.games.starting import NewGame, new_game, with_rounds
-from companion.rules.scoring.game import Deal
-from companion.rules.scoring.round import Round
+from companion.games.changes import read_rack
+from companion.games.starting import NewGame, new_game, with_rounds
+from companion.rules.rounds import Round
+from companion.rules.scoring import Deal
 from tests.servers import Server
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal"]

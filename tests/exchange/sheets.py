@@ -4,7 +4,7 @@ from companion.exchange.proposal import Choices
 from companion.exchange.spreadsheets.grid import read_csv
 from companion.exchange.spreadsheets.reading import read_spreadsheet
 from companion.rules import EDITIONS, with_house_rules
-from companion.rules.scoring.game import Terms, score_game
+from companion.rules.scoring import Terms, score_game
 
 
 def read(text, edition="sabra-2019", house_rules=None, **choices):

@@ -1,8 +1,8 @@
 import pytest
 
-from companion.records.games.links import follow_scorebook_link
-from companion.records.scorebooks.players import current_names
-from companion.records.storage.engine import reading
+from companion.scorebook.players import current_names
+from companion.storage.database import reading
+from companion.storage.links import follow_scorebook_link
 
 
 def former_names(app, person):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.records.scorebooks import importing
-from companion.records.scorebooks.importing import progress_of
+from companion.exchange import importing
+from companion.exchange.importing import progress_of
 from tests.exchange.test_scorebook_file import exported, rows
 from tests.people import Person, words
 from tests.servers import require
@@ -19,7 +19,7 @@ PAUSING_IMPORT = """
 import sys
 from pathlib import Path
 from companion import create_app
-from companion.records.scorebooks import importing
+from companion.exchange import importing
 from tests.people import Person, words
 
 data, database_url, link, file = sys.argv[1:]

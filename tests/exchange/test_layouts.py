@@ -2,8 +2,7 @@ import datetime
 
 import pytest
 
-from companion.rules.scoring.rack import WENT_OUT, Total
-from companion.rules.scoring.round import PointsRound
+from companion.rules.rounds import WENT_OUT, PointsRound, Total
 from tests.exchange.sheets import read, score, totals, winners
 
 SIGNED = "Ana,Ben,Cy,Dee\n+24,-5,-16,-3\n-6,-11,+22,-5\n"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from companion.records.scorebooks.hosting import households
-from companion.records.storage.backups import restore
-from companion.records.storage.location import locate
+from companion.hosting.backups import restore
+from companion.hosting.households import households
+from companion.storage.location import locate
 from tests.people import BOOKLET, Person, codes, words
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

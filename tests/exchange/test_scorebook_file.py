@@ -6,17 +6,17 @@ from datetime import date
 import pytest
 from sqlalchemy import func, select
 
-from companion.exchange import scorebook_file
-from companion.records import limits
-from companion.records.games.links import follow_scorebook_link
-from companion.records.games.starting import NewGame, new_game
-from companion.records.models import Game, Player, Scorebook
-from companion.records.scorebooks import importing, saved_rules
-from companion.records.scorebooks.books import summarise
-from companion.records.scorebooks.copies import ByHistory
-from companion.records.scorebooks.hosting import households
-from companion.records.storage.engine import db, reading
+from companion.exchange import importing, scorebook_file
+from companion.exchange.copies import ByHistory
+from companion.games.starting import NewGame, new_game
+from companion.hosting.households import households
 from companion.rules.problems import TooLarge
+from companion.scorebook import saved_rules
+from companion.scorebook.books import summarise
+from companion.storage import limits
+from companion.storage.database import db, reading
+from companion.storage.links import follow_scorebook_link
+from companion.storage.models import Game, Player, Scorebook
 from tests.people import BOOKLET, Person, codes, words
 
 

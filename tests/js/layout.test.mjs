@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { advance, begin, undo } from "../../static/js/check/history.js";
-import * as edits from "../../static/js/check/layout.js";
+import { advance, begin, undo } from "../../static/js/referee/history.js";
+import * as edits from "../../static/js/referee/layout.js";
 
 const { aim, blank, canSplit, newSet, notation, part, pick, put, recolour, setsOf, split, takeOff } = edits;
 const { withPhoto, withRead } = edits;

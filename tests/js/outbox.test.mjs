@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answered, bodyOf, nextBatch, put, renewed } from "../../static/js/sync/outbox.js";
+import { answered, bodyOf, nextBatch, put, renewed } from "../../static/js/games/sync/outbox.js";
 
 const entry = (key, more) => ({ key, game: "g", ending: "out", racks: ["", 5], since: 1, at: 9000, ...more });
 const keys = (list) => list?.map((each) => each.key);

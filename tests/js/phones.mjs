@@ -1,6 +1,6 @@
 // Phones at one table, on a bad network: the real outbox against a real server. Its arguments are the game's API
 // URL and a seed. It prints what was entered, and the test in test_phones.py holds the game against that.
-import { answered, bodyOf, idOf, nextBatch, put, renewed, without } from "../../static/js/sync/outbox.js";
+import { answered, bodyOf, idOf, nextBatch, put, renewed, without } from "../../static/js/games/sync/outbox.js";
 
 const [api, seed] = process.argv.slice(2);
 let state = Number(seed) * 7919 + 1;

@@ -54,6 +54,6 @@ def test_provisional_figures_are_the_servers(host, edition):
         facts = json.loads(re.search(r'id="facts"[^>]*>(.*?)</script>', host.get(game.page).text, re.S)[1])
         cases += [[each, facts["scoring"]] for each in game.state["rounds"]]
         expected += [facts["shown"][each["id"]] for each in game.state["rounds"]]
-    script = f"""import {{ figuresOf }} from "../../static/js/round/points.js";
+    script = f"""import {{ figuresOf }} from "../../static/js/games/pad/points.js";
       console.log(JSON.stringify({json.dumps(cases)}.map((each) => figuresOf(...each).figures.map(Number))));"""
     assert node("--input-type=module", "-e", script) == expected

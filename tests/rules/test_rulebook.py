@@ -1,10 +1,9 @@
 import pytest
 
 from companion.rules import EDITIONS, with_house_rules
-from companion.rules.editions.house_rules import HOUSE_RULES
-from companion.rules.rulebook.examples import opening_examples
-from companion.rules.rulebook.statements import statements
-from companion.rules.rulebook.summary import summarise
+from companion.rules.house_rules import HOUSE_RULES
+from companion.rules.statements import statements
+from companion.rules.summary import opening_examples, summarise
 
 SABRA = EDITIONS["sabra-2019"]
 

@@ -3,9 +3,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.rules import EDITIONS, parse_tiles, with_house_rules
-from companion.rules.scoring.game import Deal, Terms, next_starter, score_game
-from companion.rules.scoring.rack import AWAY, NOT_COUNTED, WENT_OUT, Held, NeverOpened, Total
-from companion.rules.scoring.round import PointsRound, Round, round_problems
+from companion.rules.rounds import (
+    AWAY,
+    NOT_COUNTED,
+    WENT_OUT,
+    Held,
+    NeverOpened,
+    PointsRound,
+    Round,
+    Total,
+    round_problems,
+)
+from companion.rules.scoring import Deal, Terms, next_starter, score_game
 
 OUT = WENT_OUT
 BOOKLET = [[OUT, 5, 16, 3], [6, 11, OUT, 5], [32, 13, 2, OUT], [10, 25, OUT, 6]]

@@ -1,8 +1,7 @@
 import pytest
 
 from companion.rules import EDITIONS, check_turn, parse_sets, parse_tiles, with_house_rules
-from companion.rules.referee.table import check_table
-from companion.rules.referee.turn import played_between
+from companion.rules.checks import check_table, played_between
 
 SABRA, CLASSIC, RUNO = EDITIONS["sabra-2019"], EDITIONS["classic"], EDITIONS["runo"]
 

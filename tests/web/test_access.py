@@ -60,7 +60,7 @@ def test_every_form_needs_its_token(app):
     for endpoint in (each for each in ROUTES if "POST" in methods_of(app, each)):
         scene = Scene(app)
         statuses[endpoint] = scene.owner.post(request_to(scene, endpoint)[0], data={"word": "erase"}).status_code
-    assert statuses == {endpoint: 415 if endpoint.startswith("api.") else 400 for endpoint in statuses}
+    assert statuses == {endpoint: 415 if "_api." in endpoint else 400 for endpoint in statuses}
     assert len(statuses) > 40
 
 
@@ -126,24 +126,24 @@ def test_games_are_copied_only_when_asked_and_only_once(host, guest):
     own_url = guest.scorebook_url
     assert "This link opens 1 game Ana, Ben This device now uses 1 game ana, Cy" in guest.reads(host.scorebook_url)
     assert "Cy" not in host.reads("/history")
-    assert "1 game was added" in words(guest.submit(host.scorebook_url, bring=1))
+    assert "1 game was added" in words(guest.submit(f"{host.scorebook_url}/copy"))
     assert guest.scorebook_url == host.scorebook_url
-    guest.submit(host.scorebook_url, bring=1)
+    guest.submit(f"{host.scorebook_url}/copy")
     guest.submit(own_url)
     assert [game.link for game in guest.games()] == [own.link]
-    assert "here already" in words(guest.submit(host.scorebook_url, bring=1))
+    assert "here already" in words(guest.submit(f"{host.scorebook_url}/copy"))
     assert (host.standings()["Ana"].games_won, "Ours" in host.reads("/new")) == (2, True)
 
 
-@pytest.mark.parametrize("choice", [{}, {"bring": 1}])
+@pytest.mark.parametrize("choice", ["", "/copy"])
 def test_a_guest_who_goes_back_to_their_own_scorebook_leaves_the_hosts_as_it_was(host, guest, choice):
     host.starts(playing=BOOKLET)
     guest.starts(players=["Eli", "Fay"])
     hosts_url, own_url, before = host.scorebook_url, guest.scorebook_url, host.get("/scorebook.json").data
     guest.submit(hosts_url)
     assert "This link opens 1 game Eli, Fay This device now uses 1 game Ana, Ben" in guest.reads(own_url)
-    guest.submit(own_url, choice)
-    assert (guest.scorebook_url, len(guest.games())) == (own_url, 1 + len(choice))
+    guest.submit(own_url + choice)
+    assert (guest.scorebook_url, len(guest.games())) == (own_url, 2 if choice else 1)
     assert (host.scorebook_url, host.get("/scorebook.json").data) == (hosts_url, before)
 
 
@@ -180,7 +180,7 @@ def test_headers_and_cookies(host):
 def test_links_stay_out_of_the_log(app, host, caplog, monkeypatch):
     game = host.starts()
     app.testing = False
-    monkeypatch.setattr("companion.web.pages.game.board.chart_game", None)
+    monkeypatch.setattr("companion.games.views.board.chart_game", None)
     with caplog.at_level(logging.ERROR):
         assert "Something went wrong" in words(host.get(game.page))
     assert "/g/<link>" in caplog.text

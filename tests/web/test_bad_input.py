@@ -67,8 +67,8 @@ def with_unknown_field(value):
 
 def test_every_call_refuses_a_field_that_it_does_not_know_at_any_depth(make_app):
     app = make_app(PER_MINUTE=NO_RATES)
-    takes_a_file = ("api.read_photo", "api.import_games")
-    calls = [endpoint for endpoint in ROUTES if endpoint.startswith("api.") and endpoint not in takes_a_file]
+    takes_a_file = ("photo_api.read_photo", "exchange_api.import_games")
+    calls = [endpoint for endpoint in ROUTES if "_api." in endpoint and endpoint not in takes_a_file]
     refused = []
     for endpoint in calls:
         for method in {"POST", "PUT", "PATCH"}.intersection(methods_of(app, endpoint)):

@@ -82,7 +82,7 @@ def test_no_page_or_sheet_has_an_unmarked_word(host, guest):
 
 def test_nor_has_the_refusal_of_any_form(app):
     found, refused = {}, 0
-    for endpoint in (each for each in ROUTES if not each.startswith("api.") and "POST" in methods_of(app, each)):
+    for endpoint in (each for each in ROUTES if "_api." not in each and "POST" in methods_of(app, each)):
         url, clean = request_to(scene := Scene(app), endpoint)
         response = send(greek(scene.owner), "POST", url, dict.fromkeys(clean, "\0" * 70))
         if response.status_code >= 400:

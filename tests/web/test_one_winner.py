@@ -12,10 +12,10 @@ from random import Random
 import pytest
 from sqlalchemy import update
 
-from companion.records.games.links import follow_scorebook_link
-from companion.records.games.store import each_game
-from companion.records.models import Game, Setting, Sitter, StoredChange
-from companion.records.storage.engine import db
+from companion.games.store import each_game
+from companion.storage.database import db
+from companion.storage.links import follow_scorebook_link
+from companion.storage.models import Game, Setting, StoredChange, StoredSeat
 from tests.people import AWAY, FOUR, Person, codes, pdf_pages, seated, words
 
 pytestmark = pytest.mark.shares_app
@@ -347,7 +347,7 @@ def test_stored_games_are_ranked_again_by_a_new_release(make_app):
     evening_with_a_final(host)
     host.starts("classic", ["Eli", "Fay"], [["", 10], ["", 11], [67, ""]], house_rules=PENALTIES, rounds=3)
     with host.app.app_context():
-        db.session.execute(update(Sitter).values(rank=1, place=1, wins=0))
+        db.session.execute(update(StoredSeat).values(rank=1, place=1, wins=0))
         db.session.execute(update(Setting).where(Setting.name == "scoring").values(value="an older release"))
         db.session.commit()
     make_app()

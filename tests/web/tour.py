@@ -1,6 +1,6 @@
 """Every page and sheet, in each state that shows other words."""
 
-from companion.records.scorebooks.hosting import host_link
+from companion.hosting.households import host_link
 from tests.people import AWAY
 
 CHECKS = (

@@ -19,7 +19,7 @@ from companion.exchange.spreadsheets.cells import (
 )
 from companion.exchange.spreadsheets.dates import date_in
 from companion.exchange.spreadsheets.grid import Grid, GridRow
-from companion.rules.editions.edition import FEWEST_PLAYERS, Edition
+from companion.rules.editions import FEWEST_PLAYERS, Edition
 from companion.rules.language import Text, _, quoted
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Problem, Refused

@@ -17,14 +17,13 @@ from companion.exchange.spreadsheets.dates import read_dates
 from companion.exchange.spreadsheets.grid import MOST_COLUMNS, Grid, formula_problems
 from companion.exchange.spreadsheets.rows import RoundFinder, ScoreRow, SheetReading, read_rows, sort_rows
 from companion.exchange.spreadsheets.scores import SheetRound, are_totals, read_rounds, require_points, whole_games
-from companion.records.games.starting import seat_count_problems
-from companion.rules.editions.edition import FEWEST_PLAYERS, MOST_SEATS, Edition
+from companion.games.starting import seat_count_problems
+from companion.rules.editions import FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.language import Text, _, quoted
 from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.scoring.game import Deal
-from companion.rules.scoring.rack import AWAY
-from companion.rules.scoring.round import Entry, PointsRound, Round
+from companion.rules.rounds import AWAY, Entry, PointsRound, Round
+from companion.rules.scoring import Deal
 
 _NO_ROUNDS = Problem("no-rounds", _("There are no rounds under the players’ names."))
 

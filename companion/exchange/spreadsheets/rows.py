@@ -10,10 +10,10 @@ from companion.exchange.spreadsheets.cells import has_mark, is_word, number_in, 
 from companion.exchange.spreadsheets.columns import BEYOND_CHANCE, Columns
 from companion.exchange.spreadsheets.dates import DateCell, Dates, date_in, hour_in
 from companion.exchange.spreadsheets.grid import Grid, GridRow
-from companion.records.values import MOST_CARRIED
-from companion.rules.editions.edition import FEWEST_PLAYERS
+from companion.rules.editions import FEWEST_PLAYERS
 from companion.rules.language import Text, _, ngettext, quoted
 from companion.rules.problems import Problem, Refused, refuse
+from companion.storage.values import MOST_CARRIED
 
 ONLY_ZEROS = _("It holds only zeros.")
 _RIGHT_TOTALS = _("It holds totals, and they are right.")

@@ -8,11 +8,20 @@ from typing import NamedTuple
 from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, Choices, Question, first_few
 from companion.exchange.spreadsheets.cells import says
 from companion.exchange.spreadsheets.rows import ScoreRow, too_many_points
-from companion.rules.editions.edition import FEWEST_PLAYERS, Edition
+from companion.rules.editions import FEWEST_PLAYERS, Edition
 from companion.rules.language import Text, _
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.scoring.rack import NOT_COUNTED, WENT_OUT, Rack, Total
-from companion.rules.scoring.round import MOST_POINTS, Entry, PointsRound, Round, round_problems
+from companion.rules.rounds import (
+    MOST_POINTS,
+    NOT_COUNTED,
+    WENT_OUT,
+    Entry,
+    PointsRound,
+    Rack,
+    Round,
+    Total,
+    round_problems,
+)
 
 _MOST_WINS = 6  # in one evening: rows of numbers no higher than this are hardly racks
 _ENOUGH_FAULTS = 50  # to give a way up

@@ -21,7 +21,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from companion.rules.editions.edition import Edition
+from companion.rules.editions import Edition
 from companion.rules.finder.piles import ROW, SWEEP_ORDER, WRAPPED, Sets
 from companion.rules.sets import TileSet, lay_out
 from companion.rules.tiles import COLOURS, JOKER, NUMBERS, Tile, Tiles, all_tiles

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.rules.box import box_problems
-from companion.rules.editions.edition import Edition
+from companion.rules.editions import Edition
 from companion.rules.finder.cover import Cover, Undecided, add_jokers
 from companion.rules.finder.piles import Sets
 from companion.rules.finder.sweep import WORK_LIMIT, Aim, Bag, Sweep, Work

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from companion.rules.editions.edition import Edition
-from companion.rules.editions.house_rules import with_house_rules
-from companion.rules.editions.statement import Statement, says
+from companion.rules.editions import Edition, Statement, says
 from companion.rules.finder.plays import can_open, find_opening
+from companion.rules.house_rules import with_house_rules
 from companion.rules.language import Text, _, ngettext
 from companion.rules.problems import Problem
 from companion.rules.sets import TileSet, lay_out, points_short, set_problems, table_of
 from companion.rules.tiles import all_tiles
-from companion.rules.turns.kind import Move, PlayedTurn, TurnKind
+from companion.rules.turns import Move, PlayedTurn, TurnKind
 
 
 class Rummikub(TurnKind):

@@ -7,13 +7,12 @@ table into the new. Unlike in Rummikub, a *pair* may lie on the table: a split s
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from companion.rules.editions.edition import Edition
-from companion.rules.editions.statement import Statement, says
+from companion.rules.editions import Edition, Statement, says
 from companion.rules.language import _
 from companion.rules.problems import Problem
 from companion.rules.sets import TileSet, lay_out, set_problems, table_of
 from companion.rules.tiles import COLOURS, JOKER, NUMBERS, Tile, Tiles, all_tiles, named
-from companion.rules.turns.kind import Move, PlayedTurn, TurnKind
+from companion.rules.turns import Move, PlayedTurn, TurnKind
 
 ADD = Move("add", _("Add: one tile joins a set"), ("add",))
 REPLACE_JOKER = Move("joker", _("Joker replacement: the joker is back in a set"), ("add", "joker"))

@@ -1,0 +1,96 @@
+"""What can be said about a file to import, on the page or in a call's query."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+from werkzeug.datastructures import MultiDict
+from wtforms import DateField, SelectMultipleField, StringField
+from wtforms.validators import Optional, ValidationError
+
+from companion.exchange.proposal import DATES, RESTART, ROLES, STEPS, UNCLEAR_ROWS, Choices
+from companion.exchange.spreadsheets.dates import FIRST_YEAR, LAST_YEAR
+from companion.exchange.spreadsheets.grid import CODE_PAGES
+from companion.exchange.uploads import Upload
+from companion.games.rules_form import RulesForm
+from companion.rules.language import Text, _
+from companion.rules.problems import Problem
+from companion.web.forms import ChoiceField, NumberField
+from companion.web.languages import language
+from companion.web.phone import today
+
+_ROWS = re.compile(r"(\d{1,7})(?: ?[-–] ?(\d{1,7}))?")
+_MOST_SKIPPED = 1000
+_PLAIN_CHOICES = ("scores", "steps", "restart", "dates", "year", "one_game", "unclear_rows", "players_down")
+_READINGS = STEPS | {
+    "running-totals": _("Running totals"),
+    "totals": _("Totals of whole games"),
+    "wins": _("Wins in whole games"),
+}
+_WAYS_ROUND = {False: _("The players stand side by side."), True: _("The players stand one below the other.")}
+
+
+def _or_unsaid(label: Text, options: Mapping[Any, Text]) -> ChoiceField:
+    return ChoiceField(label, {None: _("Let the app work it out."), **options})
+
+
+def _usual_code_page() -> str:
+    return "cp1255" if language().code == "he" else "cp1252"
+
+
+class ImportForm(RulesForm):
+    sheet = SelectMultipleField(validate_choice=False)
+    scores = _or_unsaid(_("How the numbers are read"), _READINGS)
+    steps = _or_unsaid(_("What running totals grow by"), STEPS)
+    restart = _or_unsaid(_("Running totals over several games"), RESTART)
+    dates = _or_unsaid(_("Dates such as 03/04"), DATES)
+    unclear_rows = _or_unsaid(_("A row that may be totals"), UNCLEAR_ROWS)
+    players_down = _or_unsaid(_("Where the names are"), _WAYS_ROUND)
+    year = NumberField(_("Year of the first date"), Annotated[int, Field(ge=FIRST_YEAR, le=LAST_YEAR)])
+    one_game = ChoiceField(
+        _("Several dates"),
+        {False: _("Each date is a game."), True: _("All are rounds of one long game.")},
+        default=False,
+    )
+    again = ChoiceField(
+        _("Games that are here already"), {False: _("Do not add them."), True: _("Add them once more.")}, default=False
+    )
+    players = StringField()
+    skip = StringField(_("Rows to leave out"))
+    code_page = ChoiceField(_("Alphabet, if the names look wrong"), CODE_PAGES, default=_usual_code_page)
+    date = DateField(_("Date played"), [Optional()])
+
+    def validate_skip(self, field: StringField) -> None:
+        if re.search(r"[^\s,;]", _ROWS.sub("", field.data or "")) or sum(map(len, self._skipped)) > _MOST_SKIPPED:
+            why = _("Give up to {most} row numbers, such as 4, 9-12.", most=_MOST_SKIPPED)
+            raise ValidationError(Problem("not-a-number", why))  # type: ignore[arg-type]
+
+    @property
+    def _skipped(self) -> list[range]:
+        return [range(int(first), int(last or first) + 1) for first, last in _ROWS.findall(self.skip.data or "")]
+
+    def upload(self, content: bytes, sent: "MultiDict[str, str]") -> Upload:
+        """Returns the file with all that was said about it."""
+        roles = {}
+        for name, value in sent.items():
+            for role in ROLES:
+                if name.startswith("role-") and value == role:
+                    roles[name.removeprefix("role-")] = role
+        sheets = sent.getlist("sheet")
+        choices = Choices(
+            sheet=() if sheets == sent.getlist("proposed-sheet") else list(filter(None, sheets)),
+            players=[name for name in (self.players.data or "").split(",") if name.strip()],
+            roles=roles,
+            skip=frozenset(row for rows in self._skipped for row in rows),
+            **{name: self[name].data for name in _PLAIN_CHOICES},
+        )
+        return Upload(
+            content=content,
+            edition=self.edition_key if "edition" in sent else None,
+            house_rules=self.house_rules,
+            choices=choices,
+            code_page=self.code_page.data,
+            date=self.date.data or today(),
+            again=self.again.data,
+        )

@@ -1,0 +1,122 @@
+"""A game's changes, replayed: what stands now, its score, and what Undo and Redo would do."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
+
+from companion.games.changes import Change, DeclaredOpening, SavedRound, Setup
+from companion.rules.rounds import Entry
+from companion.rules.scoring import Score, score_game
+from companion.rules.tally import Tallies, tally_rounds
+
+Thing = TypeVar("Thing", SavedRound, DeclaredOpening)
+
+
+class Step(NamedTuple):
+    number: int
+    change: Change
+    before: Change  # the change that takes it back
+    about: int  # its own number or, for Undo and Redo, that of the step which they walk over
+
+
+class Version(NamedTuple):
+    step: int
+    entry: Entry | None  # None while the round is removed
+
+
+class RoundHistory(NamedTuple):
+    place: int  # among all rounds ever recorded, from 0
+    played: SavedRound
+    versions: tuple[Version, ...]
+
+    @property
+    def corrected(self) -> bool:
+        first = next((version.entry for version in self.versions if version.entry), self.played.entry)
+        return self.played.entry != first
+
+
+@dataclass(frozen=True)
+class History:
+    setup: Setup
+    steps: Sequence[Step] = ()
+    rounds: Mapping[str, RoundHistory] = field(default_factory=dict)  # by id, removed ones too
+    openings: Mapping[tuple[int, int, str], DeclaredOpening] = field(default_factory=dict)
+    done: Sequence[int] = ()  # the steps that Undo walks back through, the next one last
+    undone: Sequence[int] = ()
+    standing: Sequence[SavedRound] = ()  # the rounds behind the score's rows
+    score: Score = field(default_factory=lambda: Score((), (), ()))
+    tallies: Tallies = field(default_factory=dict)
+
+    def setup_after(self, steps: int) -> Setup:
+        return next((step.before.setup for step in self.steps[max(steps, 1) :] if step.before.setup), self.setup)
+
+
+def replay(changes: Sequence[Change]) -> History:
+    assert changes[0].setup
+    return continued(History(changes[0].setup), changes)
+
+
+def continued(history: History, changes: Iterable[Change]) -> History:
+    setup, steps, rounds, openings = history.setup, list(history.steps), dict(history.rounds), dict(history.openings)
+    done, undone = list(history.done), list(history.undone)
+    for number, change in enumerate(changes, len(steps)):
+        change = _with_joiners_marked(change, setup)
+        before = Change(
+            at=change.at,
+            setup=change.setup and setup,
+            rounds=tuple(rounds[each.id].played if each.id in rounds else _gone(each) for each in change.rounds),
+            openings=tuple(openings.get(each.key) or _gone(each) for each in change.openings),
+        )
+        setup = change.setup or setup
+        openings.update((each.key, each) for each in change.openings)
+        for played in change.rounds:
+            rounds[played.id] = _revised(rounds.get(played.id) or RoundHistory(len(rounds), played, ()), played, number)
+        about = number
+        if change.step == "undo" and done:
+            undone.append(about := done.pop())
+        elif change.step == "redo" and undone:
+            done.append(about := undone.pop())
+        elif number and (change.setup or change.openings or change.rounds != before.rounds):
+            done.append(number)
+            undone.clear()
+        steps.append(Step(number, change, before, about))
+    return _scored(History(setup, steps, rounds, openings, done, undone), history)
+
+
+def _with_joiners_marked(change: Change, before: Setup) -> Change:
+    """Marks each seat that was added to the others. Done here, it reaches histories stored without the mark."""
+    if change.setup is None:
+        return change
+    seats = list(change.setup.seats)
+    for number, earlier in enumerate(before.seats[: len(seats)]):
+        seats[number] = replace(seats[number], joined=earlier.joined)
+    if tuple(seats[:-1]) == before.seats:
+        seats[-1] = replace(seats[-1], joined=True)
+    return replace(change, setup=replace(change.setup, seats=tuple(seats)))
+
+
+def _gone(thing: Thing) -> Thing:
+    return replace(thing, removed=True)
+
+
+def _revised(known: RoundHistory, played: SavedRound, step: int) -> RoundHistory:
+    entry, versions = None if played.removed else played.entry, known.versions
+    if not versions or versions[-1].entry != entry:
+        versions = (*versions, Version(step, entry))
+    return RoundHistory(known.place, played, versions)
+
+
+def _scored(history: History, earlier: History) -> History:
+    """Rounds that were only added go on from the earlier score, so a long game costs no more than a short one."""
+    setup, steps = history.setup, history.steps[len(earlier.steps) :]
+    touched = [played for step in steps for played in step.change.rounds]
+    only_added = all(played.id not in earlier.rounds and played.position >= len(earlier.rounds) for played in touched)
+    if earlier.steps and setup is earlier.setup and only_added:
+        rounds = [history.rounds[round_id] for round_id in dict.fromkeys(played.id for played in touched)]
+        standing, score, tallies = earlier.standing, earlier.score, earlier.tallies
+    else:
+        rounds, standing, score, tallies = list(history.rounds.values()), (), None, {}
+    added = sorted((each.played for each in rounds if not each.played.removed), key=lambda played: played.position)
+    score = score_game(setup.terms, added, score)
+    tallies = tally_rounds(score.rows[len(standing) :], setup.rules, setup.date, tallies)
+    return replace(history, standing=[*standing, *added], score=score, tallies=tallies)

@@ -1,0 +1,73 @@
+"""A scorebook's games, a page at a time."""
+
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import Select, exists, or_, select, tuple_
+
+from companion.games.game import GameKey, GameRecord
+from companion.games.store import load_games
+from companion.rules.names import name_key
+from companion.rules.problems import NotFound
+from companion.storage.database import db, reading
+from companion.storage.links import GONE
+from companion.storage.models import Game, Player, StoredSeat
+
+
+class PageOfGames(NamedTuple):
+    games: list[GameRecord]
+    more: bool
+
+
+def list_games(
+    scorebook_id: int,
+    *,
+    size: int = 20,
+    before: tuple[date, int] | None = None,
+    player_id: int | None = None,
+    edition_key: str | None = None,
+    search: str = "",
+    deleted: bool = False,
+) -> PageOfGames:
+    """Newest first. `before` is the day and id of the previous page's last game, so that a late page costs no more."""
+    query = select(Game.id).where(Game.scorebook_id == scorebook_id, Game.deleted == deleted)
+    seated = exists().where(StoredSeat.game_id == Game.id, StoredSeat.seat.is_not(None))
+    if before:
+        query = query.where(tuple_(Game.played_on, Game.id) < before)
+    if player_id:
+        query = query.where(seated.where(StoredSeat.player_id == player_id))
+    if edition_key:
+        query = query.where(Game.edition_key == edition_key)
+    for word in map(name_key, search.split()):
+        named = seated.where(StoredSeat.player_id == Player.id, Player.name_key.contains(word, autoescape=True))
+        dated = Game.played_on.cast(Game.words.type).contains(word, autoescape=True)
+        query = query.where(or_(Game.words.contains(word, autoescape=True), dated, named))
+    with reading():
+        games = _in_order(query.order_by(Game.played_on.desc(), Game.id.desc()).limit(size + 1))
+    return PageOfGames(games[:size], len(games) > size)
+
+
+def latest_games(scorebook_id: int, size: int, finished: bool) -> list[GameRecord]:
+    """Those last played or changed. Looking at a game does not move it."""
+    query = select(Game.id).where(Game.scorebook_id == scorebook_id, Game.deleted == False, Game.finished == finished)  # noqa: E712
+    with reading():
+        return _in_order(query.order_by(Game.changed_at.desc()).limit(size))
+
+
+def last_started(scorebook_id: int) -> GameRecord | None:
+    query = select(Game.id).where(Game.scorebook_id == scorebook_id, ~Game.deleted)
+    with reading():
+        return next(iter(_in_order(query.order_by(Game.id.desc()).limit(1))), None)
+
+
+def find_game(scorebook_id: int, uid: str) -> GameKey:
+    with reading():
+        found = db.session.scalar(select(Game.id).where(Game.scorebook_id == scorebook_id, Game.uid == uid))
+    if found is None:
+        raise NotFound(GONE)
+    return GameKey(found, scorebook_id)
+
+
+def _in_order(query: Select[int]) -> list[GameRecord]:
+    ids = db.session.scalars(query).all()
+    return sorted(load_games(Game.id.in_(ids)), key=lambda game: ids.index(game.id))

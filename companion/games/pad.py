@@ -1,0 +1,71 @@
+"""What a game's page tells its scripts. They may add these up, and show the sum as provisional."""
+
+import time
+from collections.abc import Sequence
+
+from flask import g, url_for
+
+from companion.games.changes import SavedRound, entry_json
+from companion.games.game import GameRecord
+from companion.games.history import RoundHistory
+from companion.rules.rounds import Ending, is_redealt, needs_racks, seated
+from companion.rules.scoring import ScoredRound
+from companion.web.phone import device
+
+
+def pad_facts(game: GameRecord, shown: Sequence[tuple[SavedRound, ScoredRound]]) -> dict[str, object]:
+    facts = {
+        "uid": game.uid,
+        "api": url_for("games_api.show_game"),
+        "page": url_for("game.board"),
+        "version": game.version,
+        "now": time.time(),
+        "finished": game.score.finished,
+    }
+    if not g.access.can_score:
+        return facts
+    rules = game.rules
+    return facts | {
+        "device": device(),
+        "since": len(game.history.steps),
+        "seen": game.seen,
+        "names": game.names,
+        "left": [seat.left for seat in game.setup.seats],
+        "totals": game.score.totals if rules.gives_points else game.score.wins,
+        "shown": {played.id: _figures(game, row) for played, row in shown},
+        "scoring": _scoring(game),
+    }
+
+
+def _scoring(game: GameRecord) -> dict[str, object]:
+    rules = game.rules
+    return {
+        "points": rules.gives_points,
+        "penalties": rules.lowest_is_best,
+        "joker": rules.joker_penalty,
+        "cap": rules.loss_cap,
+        "bonus": rules.win_bonus,
+        "unopened": {"unable": rules.unopened_unable, "declined": rules.unopened_declined},
+        "out": _ending(game, "out") | {"pays": rules.racks_score},
+        "blocked": _ending(game, "blocked") | {"pays": rules.blocked_scores, "excused": rules.blocked == "difference"},
+    }
+
+
+def saved_round(game: GameRecord, known: RoundHistory) -> dict[str, object]:
+    played = known.played
+    about = {"id": played.id, "revision": len(known.versions), "number": game.number_of(played)}
+    return entry_json(seated(played.entry, len(game.names))) | about
+
+
+def _ending(game: GameRecord, ending: Ending) -> dict[str, bool]:
+    lone = game.setup.length == 1
+    return {"needsRacks": needs_racks(ending, game.rules, lone), "redealt": is_redealt(ending, game.rules, lone)}
+
+
+def _figures(game: GameRecord, row: ScoredRound) -> list[int]:
+    """What the round adds to each figure at the top of the board."""
+    if not row.counted:
+        return []
+    if game.rules.gives_points:
+        return [points or 0 for points in row.result.points]
+    return [row.result.winners.count(seat) for seat in range(len(game.names))]

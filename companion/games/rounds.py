@@ -1,0 +1,168 @@
+"""Saving, correcting and removing rounds, and Undo and Redo."""
+
+import datetime
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from companion.games.changes import Change, SavedRound
+from companion.games.checks import problems_of, setup_problems
+from companion.games.game import OUTDATED, GameRecord
+from companion.games.store import changes_game
+from companion.rules.language import _
+from companion.rules.names import same_names
+from companion.rules.problems import Conflict, Problem, Refused, refuse
+from companion.rules.rounds import Entry, Round, round_values, seated, wrong_rack_count
+from companion.rules.scoring import next_starter
+
+SAME_ROUND_SECONDS = 180
+ONE_EVENING_SECONDS = 12 * 3600
+
+GAME_OVER = Problem("game-over", _("This game is over. Reopen it, or add one more round, to play on."))
+
+
+@changes_game
+def record_round(
+    game: GameRecord,
+    round_id: str,
+    seen: int,
+    entry: Round,
+    day: datetime.date | None,
+    today: datetime.date,
+    again: bool,
+) -> GameRecord:
+    # A retry comes first: by now the game may have moved on, or ended with this very round.
+    if earlier := game.history.rounds.get(round_id):
+        if (earlier.versions[0].entry or earlier.played.entry) != entry:
+            raise Conflict(Problem("id-taken", _("A different round was already saved from this same entry.")))
+        return game
+    if game.device and not again and any(saved_just_now(game, entry, time.time())):
+        raise Conflict(Problem("same-round", _("Another phone has just saved this same round.")))
+    if seen != game.seen:
+        raise Conflict(OUTDATED)
+    if game.score.finished:
+        raise Conflict(GAME_OVER)
+    if entry.seats != len(game.names):
+        raise Refused(wrong_rack_count(len(game.names)))
+    played = next_round(game, round_id, entry, day or date_for(game, today))
+    refuse(problems_of(game, played))
+    return replace(game.after(Change(rounds=(played,))), taps=())
+
+
+@changes_game
+def correct_round(
+    game: GameRecord, round_id: str, entry: Round | None, views: Collection[str] = (), day: datetime.date | None = None
+) -> GameRecord:
+    """No entry removes the round."""
+    played = game.round(round_id)
+    new = corrected(game, played, entry)
+    if day and day != game.day_of(played):
+        new = replace(new, date=day)
+    if new == played:
+        return game
+    game.require_unchanged(views)
+    if played.removed:
+        raise Conflict(Problem("round-removed", _("This round was removed on another phone.")))
+    return _with_round(game, new)
+
+
+@changes_game
+def redate_round(game: GameRecord, round_id: str, day: datetime.date) -> GameRecord:
+    played = game.round(round_id)
+    if day == game.day_of(played):
+        return game
+    return game.after(Change(rounds=(replace(played, date=day),)))
+
+
+@changes_game
+def put_back(game: GameRecord, round_id: str) -> GameRecord:
+    played = game.round(round_id)
+    return _with_round(game, replace(played, removed=False)) if played.removed else game
+
+
+@changes_game
+def undo_revision(game: GameRecord, round_id: str, revision: int) -> GameRecord:
+    """Takes back a round's latest revision, which is named by its number from 1."""
+    played = game.round(round_id)
+    states = [None, *(version.entry for version in game.history.rounds[round_id].versions)]
+    if not 1 <= revision < len(states):
+        raise Refused(Problem("not-a-number", _("This round has no such revision."), field="revision"))
+    if states[-1] == states[revision - 1]:
+        return game
+    if revision != len(states) - 1:
+        raise Conflict(OUTDATED)
+    return _with_round(game, corrected(game, played, states[revision - 1]))
+
+
+def next_round(game: GameRecord, round_id: str, entry: Entry, day: datetime.date | None) -> SavedRound:
+    starter = next_starter(game.last_row, game.setup.starter, entry.present)
+    return SavedRound(
+        id=round_id, entry=entry, position=game.seen, starter=starter, lone=game.setup.length == 1, date=day
+    )
+
+
+def corrected(game: GameRecord, played: SavedRound, entry: Entry | None) -> SavedRound:
+    if entry is None:
+        return replace(played, removed=True)
+    if seated(entry, len(game.names)) == seated(played.entry, len(game.names)):
+        return replace(played, removed=False)
+    return replace(played, entry=entry, starter=next_starter(None, played.starter, entry.present), removed=False)
+
+
+def date_for(game: GameRecord, today: datetime.date) -> datetime.date | None:
+    """Rounds entered on the evening that a game was set up have its date, past midnight or back-dated as it may be."""
+    just_begun = time.time() - game.history.steps[0].change.at < ONE_EVENING_SECONDS
+    if today == game.setup.date or (just_begun and game.last_day == game.setup.date):
+        return None
+    return today
+
+
+def saved_just_now(game: GameRecord, entry: Entry, entered_at: float) -> Iterator[SavedRound]:
+    """Rounds with the same ending and rack values that another phone saved at about that time."""
+    history, wanted = game.history, round_values(entry, game.rules)
+    for step in reversed(history.steps):
+        if step.number == 0 or step.change.at <= entered_at - SAME_ROUND_SECONDS:  # the first holds an import's rounds
+            return
+        if step.change.device == game.device:
+            continue
+        for known in (history.rounds[played.id] for played in step.change.rounds):
+            saved_then = known.versions[0].step == step.number and not known.played.removed
+            if saved_then and round_values(known.played.entry, game.rules) == wanted:
+                yield known.played
+
+
+def _with_round(game: GameRecord, played: SavedRound) -> GameRecord:
+    if not played.removed and played.entry.seats < game.round(played.id).entry.seats <= len(game.names):
+        raise Refused(wrong_rack_count(len(game.names)))
+    refuse(problems_of(game, played))
+    return game.after(Change(rounds=(played,)))
+
+
+@changes_game
+def undo(game: GameRecord, steps_seen: int | None = None) -> GameRecord:
+    """`steps_seen` keeps a double tap, or an old page, from taking back something else than it named."""
+    history = _as_seen(game, steps_seen).history
+    if not history.done:
+        raise Conflict(Problem("nothing-to-undo", _("There is nothing to undo.")))
+    return _walked(game, replace(history.steps[history.done[-1]].before, step="undo"))
+
+
+@changes_game
+def redo(game: GameRecord, steps_seen: int | None = None) -> GameRecord:
+    history = _as_seen(game, steps_seen).history
+    if not history.undone:
+        raise Conflict(Problem("nothing-to-redo", _("There is nothing to redo.")))
+    return _walked(game, replace(history.steps[history.undone[-1]].change, step="redo"))
+
+
+def _walked(game: GameRecord, change: Change) -> GameRecord:
+    game = game.after(replace(change, at=time.time()))
+    refuse(setup_problems(game.setup))
+    refuse(same_names(game.names))  # two who sat here at different times may have been merged since
+    return game
+
+
+def _as_seen(game: GameRecord, steps_seen: int | None) -> GameRecord:
+    if steps_seen not in (None, len(game.history.steps)):
+        raise Conflict(OUTDATED)
+    return game

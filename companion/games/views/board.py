@@ -1,0 +1,175 @@
+"""The scoreboard, the result, the list of changes and the game's links."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.games import rounds as walk
+from companion.games.access import GAME_COOKIE, WATCH_COOKIE, owner, owns, scorer, viewer
+from companion.games.at_table import evening_links
+from companion.games.changes import SavedRound
+from companion.games.chart import chart_game
+from companion.games.game import GameRecord
+from companion.games.history import Step
+from companion.games.links import MovedOn, replace_game_link
+from companion.games.pad import pad_facts
+from companion.games.starting import latest_rematch
+from companion.games.store import get_game
+from companion.games.views import to_board
+from companion.games.wording import describe, entry_in_words, names_at, rack_in_words, rules_line
+from companion.rules.language import _
+from companion.rules.scoring import ScoredRound
+from companion.web.access import url_to_share
+from companion.web.phone import device, notify, remember, remembered
+
+blueprint = Blueprint("game", __name__, url_prefix="/g/<token:link>")
+
+
+ROUNDS_SHOWN = 20
+UNDO_SECONDS = 5 * 60  # after that, Undo is on the page of changes
+
+STEPS_SHOWN = 30
+
+
+class PageOfRounds(NamedTuple):
+    rounds: list[tuple[SavedRound, ScoredRound]]
+    earlier: int | None  # what `before` is for the page before this one
+    later: int | None
+
+
+class Fresh(NamedTuple):
+    step: Step
+    seconds: int  # for which the board still offers to take it back
+
+
+class CutName(NamedTuple):
+    """A name in three parts. Where it has to be cut, the middle one stays: it differs from every other name."""
+
+    head: str
+    own: str
+    rest: str
+
+
+def page_of_rounds(game: GameRecord, before: int | None) -> PageOfRounds:
+    count = len(game.score.rows)
+    end = count if before is None else min(max(before, 1), count)
+    start = max(0, end - ROUNDS_SHOWN)
+    rounds = list(zip(game.history.standing[start:end], game.score.rows[start:end], strict=True))
+    return PageOfRounds(rounds, start or None, end + ROUNDS_SHOWN if end < count else None)
+
+
+def fresh_step(game: GameRecord, device: str) -> Fresh | None:
+    """The latest change, while this phone has only just made it."""
+    history = game.history
+    step = history.steps[-1]
+    seconds = int(step.change.at + UNDO_SECONDS - time.time())
+    walkable = history.undone if step.change.step == "undo" else history.done
+    if step.change.device == device and seconds > 0 and step.about in walkable[-1:]:
+        return Fresh(step, seconds)
+    return None
+
+
+def cut_names(names: Sequence[str]) -> list[CutName]:
+    cut = []
+    for seat, name in enumerate(names):
+        others = (other for at, other in enumerate(names) if at != seat)
+        shared = max(_shared_letters(name, other) for other in others)
+        if 2 <= shared < len(name):
+            end = len(name) if len(name) - shared <= 5 else shared + 3
+            cut.append(CutName(name[:shared], name[shared:end], name[end:]))
+        else:
+            cut.append(CutName(name, "", ""))
+    return cut
+
+
+def _shared_letters(name: str, other: str) -> int:
+    return max(length for length in range(len(name) + 1) if other.startswith(name[:length]))
+
+
+def letters(texts: Iterable[object]) -> str:
+    """The class that sizes a row of these to fill its columns."""
+    longest = max(len(str(text)) for text in texts)
+    return f"letters-{next((size for size in (3, 4, 5, 7) if longest <= size), 9)}"
+
+
+@blueprint.get("")
+def board(link: str) -> ResponseReturnValue:
+    try:
+        access = viewer(link)
+    except MovedOn:
+        return redirect(url_for("club.table", link=link))
+    game = get_game(access.key)
+    rematch = latest_rematch(game)
+    if rematch and not access.can_score:
+        return redirect(url_for("game.board", link=rematch.watch_link))
+    cookie = GAME_COOKIE if access.can_score else WATCH_COOKIE
+    if remembered(cookie) != link and not (game.score.finished and remembered(cookie)):
+        remember(cookie, link)
+    page = page_of_rounds(game, request.args.get("before", type=int))
+    return render_template(
+        "games/board.html" if access.can_score else "games/watch.html",
+        game=game,
+        page=page,
+        rematch=rematch,
+        evening_url=evening_url(game) if access.can_score else None,
+        facts=pad_facts(game, page.rounds),
+        chart=chart_game(game),
+        fresh=fresh_step(game, device()) if access.can_score else None,
+    )
+
+
+@blueprint.get("/result")
+def result(link: str) -> str:
+    game = get_game(viewer(link).key)
+    return render_template("games/result.html", game=game, chart=chart_game(game))
+
+
+@blueprint.get("/changes")
+def changes(link: str) -> str:
+    game = get_game(viewer(link).key)
+    steps = game.history.steps[: max(1, request.args.get("before", len(game.history.steps), type=int))]
+    return render_template("games/changes.html", game=game, steps=steps[-STEPS_SHOWN:])
+
+
+@blueprint.post("/<any(undo, redo):direction>")
+def undo(link: str, direction: str) -> ResponseReturnValue:
+    step = walk.undo if direction == "undo" else walk.redo
+    step(scorer(link), request.form.get("steps", 0, type=int))
+    return redirect(url_for("game.changes"), 303) if "stay" in request.form else to_board()
+
+
+@blueprint.get("/share")
+def share(link: str) -> str:
+    game = get_game(key := scorer(link))
+    return render_template(
+        "games/share.html",
+        owner=owns(key),
+        watch_url=url_to_share("game.board", link=game.watch_link),
+        score_url=url_to_share("game.board", link=link),  # a table's link stays one
+    )
+
+
+@blueprint.post("/share/<any(watch, score):kind>")
+def replace_link(link: str, kind: str) -> ResponseReturnValue:
+    game = replace_game_link(owner(link), score=kind == "score")
+    if kind == "score":
+        remember(GAME_COOKIE, game.score_link)
+        notify(_("Both links were replaced, here and in the games before and after. The old ones no longer work."))
+    else:
+        notify(_("The watch link was replaced, here and in the games before and after. The old one no longer works."))
+    return redirect(url_for("game.share", link=game.score_link), 303)
+
+
+def evening_url(game: GameRecord) -> str | None:
+    """Where a table's scoreboard leads: the organiser to their page, and a card's phone to the members'."""
+    if not game.at_table or (g.access.link == game.score_link and not owns(game.key)):
+        return None
+    link, uid = evening_links(game.at_table.evening_id)
+    return url_for("evening.evening", uid=uid) if owns(game.key) else url_for("watching.watch", link=link)
+
+
+for _function in (rules_line, names_at, cut_names, letters, rack_in_words, entry_in_words, describe):
+    blueprint.add_app_template_global(_function)

@@ -1,0 +1,64 @@
+"""The addresses to hand out, the state of the backups, and every scorebook."""
+
+import re
+from secrets import compare_digest
+
+from flask import Blueprint, Response, abort, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.hosting import households as hosting
+from companion.hosting.backups import list_backups
+from companion.rules.language import _
+from companion.scorebook.books import erase_scorebook
+from companion.storage.links import TOKEN, follow_scorebook_link
+from companion.web.access import url_to_share
+from companion.web.phone import notify
+
+blueprint = Blueprint("host", __name__)
+
+
+ON_A_PAGE = 20
+
+
+@blueprint.before_request
+def require_host_link() -> None:
+    if not compare_digest((request.view_args or {})["key"], hosting.stored_host_link() or ""):
+        abort(404)
+
+
+@blueprint.after_request
+def keep_out_of_caches(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+@blueprint.get("/host/<token:key>")
+def overview(key: str) -> str:
+    config = current_app.config
+    page = min(max(request.args.get("page", 0, type=int), 0), 10**6)
+    found = hosting.households(skip=page * ON_A_PAGE, most=ON_A_PAGE + 1)
+    return render_template(
+        "hosting/host.html",
+        key=key,
+        address=config["PUBLIC_URL"] or config["PHONE_URL"] or request.host_url,
+        failure=current_app.extensions["backups"].failure,
+        backups=list_backups(config["LOCATION"], "automatic"),
+        households=[(each, url_to_share("scorebook.join", link=each.link)) for each in found[:ON_A_PAGE]],
+        next_page=page + 1 if len(found) > ON_A_PAGE else None,
+    )
+
+
+@blueprint.post("/host/<token:key>/invite")
+def invite(key: str) -> ResponseReturnValue:
+    return redirect(url_for("host.overview", key=key, new=hosting.invite().id, _anchor="new"), 303)
+
+
+@blueprint.post("/host/<token:key>/remove")
+def remove(key: str) -> ResponseReturnValue:
+    # By its link: the number of a removed scorebook can be given out again.
+    link = request.form.get("scorebook", "")
+    if not re.fullmatch(TOKEN, link) or (scorebook := follow_scorebook_link(link)) is None:
+        abort(409, _("That scorebook is gone, or has a new link. Nothing was erased."))
+    erase_scorebook(scorebook.id)
+    notify(_("The scorebook was erased for good."))
+    return redirect(url_for("host.overview", key=key), 303)

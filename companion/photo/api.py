@@ -1,0 +1,82 @@
+"""A photo in, its tiles out. The photo is read in memory and kept nowhere."""
+
+import logging
+import signal
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+
+from flask import Blueprint, abort, request
+from flask.blueprints import BlueprintSetupState
+
+from companion import photo, workers
+from companion.rules.language import _
+from companion.rules.notation import format_sets
+from companion.web.limits import queued, takes_up_to
+
+blueprint = Blueprint("photo_api", __name__, url_prefix="/api")
+
+
+LARGEST_PHOTO = 20_000_000
+SECONDS_FOR_A_PHOTO = 20
+CRASHES: dict[int | None, str] = {-signal.SIGILL: "Illegal instruction", -signal.SIGSEGV: "Segmentation fault"}
+_photos = workers.Lane(megabytes=160)
+
+
+@blueprint.record_once
+def tell_the_pages(setup: BlueprintSetupState) -> None:
+    installed = photo.is_installed()
+
+    def reads_photos() -> bool:
+        """No page waits for the trial, so the camera shows until the reader is known to be broken."""
+        return installed and not (_trial().done() and _trial().result())
+
+    setup.app.jinja_env.globals.update(reads_photos=reads_photos, photo_reader_error=reader_error)
+
+
+@blueprint.before_app_request
+def start_trial() -> None:
+    _trial()
+
+
+def reader_error() -> str:
+    """Why the reader cannot load, or "" if it can or was never installed."""
+    return _trial().result()
+
+
+@cache
+def _trial() -> Future[str]:
+    """Tries to load the reader, once and in the background."""
+    return ThreadPoolExecutor(1).submit(_try_to_load)
+
+
+def _try_to_load() -> str:
+    if not photo.is_installed():
+        return ""
+    try:
+        error = _photos.run(SECONDS_FOR_A_PHOTO, photo.loading_error)
+    except workers.WorkFailed as failed:
+        error = CRASHES.get(failed.exit_code, "")  # any other end says only that the server is busy or stopping
+    if error:
+        logging.getLogger("companion").error("The photo reader cannot load, so the camera is hidden. %s", error)
+    return error
+
+
+@blueprint.post("/photo")
+@takes_up_to(LARGEST_PHOTO)
+def read_photo() -> dict[str, object]:
+    if not photo.is_installed():
+        abort(501, _("This server cannot read photos, because it was installed without the extra “photo”."))
+    if reader_error():
+        abort(503, _("This server cannot read photos, because the reader did not start. Enter the tiles by hand."))
+    # Another site's form cannot send these types. The bytes themselves tell which kind of picture it is.
+    if not request.mimetype.startswith("image/") and request.mimetype != "application/octet-stream":
+        abort(415, _("Send the photo itself as the body, as image/jpeg, image/png or image/webp."))
+    with queued("photos"):
+        reading = _photos.run(SECONDS_FOR_A_PHOTO, photo.read_photo, request.get_data(cache=False))
+    return {
+        "sets": format_sets(reading.sets),
+        "tiles": [
+            {"tile": str(seen.tile), "x": seen.x, "y": seen.y, "size": seen.size, "sure": seen.sure}
+            for seen in reading.tiles
+        ],
+    }

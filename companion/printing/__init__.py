@@ -1,0 +1,1 @@
+"""Printed sheets, as pages and as PDFs."""

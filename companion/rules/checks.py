@@ -1,0 +1,212 @@
+"""The referee's verdicts on an opening, a rack, a table and a turn."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from companion.rules.box import box_problems
+from companion.rules.editions import EDITIONS, Edition
+from companion.rules.language import _, ngettext
+from companion.rules.notation import require_colours
+from companion.rules.problems import Problem, Verdict
+from companion.rules.rounds import capped, tile_costs
+from companion.rules.sets import TileSet, lay_out, points_short, set_problems
+from companion.rules.tiles import JOKER, NUMBERS, Tile, Tiles, all_tiles, named
+from companion.rules.turns import Move, PlayedTurn, TurnKind
+from companion.rules.turns.rummikub import Rummikub
+from companion.rules.turns.runo import Runo
+
+NO_SETS = Problem("no-sets", _("There are no tiles to check."))
+
+_KINDS: dict[str, TurnKind] = {"rummikub": Rummikub(), "runo": Runo()}
+
+
+@dataclass(frozen=True)
+class Opening(Verdict):
+    """The verdict on an opening."""
+
+    sets: tuple[TileSet, ...]
+    points: int  # of the valid sets
+
+
+def check_opening(sets: Iterable[Iterable[Tile]], edition: Edition) -> Opening:
+    """Returns whether the sets are valid, and worth enough to open."""
+    laid = tuple(lay_out(tiles, edition) for tiles in sets)
+    if not laid:
+        return Opening((NO_SETS,), sets=(), points=0)
+    problems = set_problems(laid, edition, "sets")
+    points = sum(tiles.points for tiles in laid)
+    if points < edition.opening_points:
+        problems.append(points_short(points, edition))
+    return Opening(tuple(problems), laid, points)
+
+
+@dataclass(frozen=True)
+class Penalty(Verdict):
+    """The verdict on a rack: what it costs, and whether it was counted right."""
+
+    rack: Tiles
+    penalty: int
+
+    @property
+    def miscounted(self) -> bool:
+        return any(problem.field == "declared" for problem in self.problems)
+
+    @property
+    def elsewhere(self) -> dict[str, int]:
+        """What the rack costs in each edition, by key."""
+        return {key: sum(tile_costs(self.rack, edition)) for key, edition in EDITIONS.items()}
+
+
+def check_rack(rack: Tiles, edition: Edition, declared: int | None = None) -> Penalty:
+    """Returns what the rack costs. `declared` is the player's own count, which is a problem if it differs."""
+    penalty = capped(sum(tile_costs(rack, edition)), edition)
+    problems = box_problems(rack, edition.box)
+    if declared is not None and declared != penalty:
+        mistake = _likely_mistake(rack, edition, declared, penalty)
+        problems.append(mistake.within("declared"))
+    return Penalty(tuple(problems), rack, penalty)
+
+
+def _likely_mistake(rack: Tiles, edition: Edition, declared: int, penalty: int) -> Problem:
+    """Returns the first of the usual mistakes, the most usual first, that would give the declared count."""
+    costs = tile_costs(rack, edition)
+    excess = declared - sum(costs)
+    facts = {"declared": declared, "penalty": penalty}
+
+    def joker_counted_as(values: Iterable[int]) -> Problem | None:
+        for value in values:
+            if excess == (value - edition.joker_penalty) * rack.count(JOKER):
+                text = _(
+                    "{declared} counts the joker as {counted}; in this edition it costs {cost}, so {penalty}.",
+                    counted=value,
+                    cost=edition.joker_penalty,
+                    **facts,
+                )
+                return Problem("joker-miscounted", text, (JOKER,))
+        return None
+
+    if excess == 0:
+        text = _("{declared} is the sum, but at this table a rack costs at most {penalty}.", **facts)
+        return Problem("cap-forgotten", text)
+    as_in_another_edition = joker_counted_as(other.joker_penalty for other in EDITIONS.values())
+    if as_in_another_edition:
+        return as_in_another_edition
+    for tile, cost in zip(rack, costs, strict=True):
+        if excess == -cost:
+            text = _("{declared} leaves out the {tile}; with it the rack costs {penalty}.", tile=tile.name, **facts)
+            return Problem("tile-forgotten", text, (tile,))
+        if excess == cost:
+            text = _("{declared} counts the {tile} twice; the rack costs {penalty}.", tile=tile.name, **facts)
+            return Problem("tile-counted-twice", text, (tile,))
+        if (tile.number, tile.number + excess) in ((6, 9), (9, 6)):
+            text = _("{declared} reads the {tile} upside down; the rack costs {penalty}.", tile=tile.name, **facts)
+            return Problem("tile-upside-down", text, (tile,))
+    if declared > penalty:
+        text = _("{declared} is {off} too high; the rack costs {penalty}.", off=declared - penalty, **facts)
+    else:
+        text = _("{declared} is {off} too low; the rack costs {penalty}.", off=penalty - declared, **facts)
+    return joker_counted_as(NUMBERS) or Problem("wrong-total", text)
+
+
+@dataclass(frozen=True)
+class TableVerdict(Verdict):
+    """The verdict on a table between two turns."""
+
+    sets: tuple[TileSet, ...]
+
+
+def check_table(sets: Iterable[Iterable[Tile]], edition: Edition, field: str = "table") -> TableVerdict:
+    """Returns whether every set is valid. The problems of the third set have the field "table.2"."""
+    laid = tuple(lay_out(tiles, edition) for tiles in sets)
+    problems = turn_kind(edition).set_problems(laid, edition, field)
+    return TableVerdict(tuple(problems), laid)
+
+
+@dataclass(frozen=True)
+class Turn(Verdict):
+    """The verdict on a turn."""
+
+    sets: tuple[TileSet, ...]  # the table afterwards
+    named_move: Move | None  # only for a legal turn in RUNO
+    topics: tuple[str, ...]  # of the statements behind the verdict
+
+    @property
+    def move(self) -> str | None:
+        return self.named_move.key if self.named_move else None
+
+
+def turn_kind(edition: Edition) -> TurnKind:
+    return _KINDS[edition.turn]
+
+
+def check_turn(
+    before: Iterable[Iterable[Tile]],
+    played: Iterable[Tile],
+    after: Iterable[Iterable[Tile]],
+    edition: Edition,
+    opened: bool = True,
+    unlocked: bool = False,
+) -> Turn:
+    """Returns whether laying the played tiles could legally turn one table into the other.
+
+    `opened` says that the player opened in an earlier turn, and `unlocked` that RUNO's Unlock Rule applies.
+    Raises Refused if a played tile has no colour, or if an opening is too large to decide.
+    """
+    played = tuple(played)
+    require_colours(played)
+    kind = turn_kind(edition)
+    old = tuple(lay_out(tiles, edition) for tiles in before)
+    new = tuple(lay_out(tiles, edition) for tiles in after)
+    turn = PlayedTurn(old, played, new, edition, opened, unlocked)
+    problems = [*_tile_problems(turn), *box_problems(all_tiles(old) + played, edition.box)]
+    problems += [fault for fault in kind.set_problems(new, edition, "after") if fault not in problems]
+    more, move = kind.judge(turn, problems)
+    if problems or not move:
+        return Turn((*problems, *more), new, None, kind.topics(opened))
+    return Turn((), new, move, move.topics)
+
+
+def played_between(before: Iterable[Iterable[Tile]], after: Iterable[Iterable[Tile]]) -> Tiles:
+    """Returns the tiles that are new on the table."""
+    return tuple((Counter(all_tiles(after)) - Counter(all_tiles(before))).elements())
+
+
+def _tile_problems(turn: PlayedTurn) -> Iterator[Problem]:
+    """Yields each way in which the old table and the played tiles do not add up to the new table."""
+    before = Counter(all_tiles(turn.before))
+    played = Counter(turn.played)
+    after = Counter(all_tiles(turn.after))
+    taken = before - after
+    if not played:
+        yield Problem("nothing-laid", _("Nothing was laid from the rack. A player who lays nothing draws a tile."))
+    if JOKER in taken:
+        text = _("The freed joker left the table. It must be back in a set in the same turn.")
+        yield Problem("joker-taken", text, (JOKER,), "before")
+    tiles = tuple(tile for tile in taken.elements() if not tile.is_joker)
+    if tiles:
+        text = ngettext(
+            "{tiles} has left the table. A tile on the table never goes to a rack.",
+            "{tiles} have left the table. A tile on the table never goes to a rack.",
+            len(tiles),
+            tiles=named(tiles),
+        )
+        yield Problem("tile-taken", text, tiles, "before")
+    tiles = tuple((before + played - after - taken).elements())
+    if tiles:
+        text = ngettext(
+            "{tiles} was played, but is in none of the sets afterwards.",
+            "{tiles} were played, but are in none of the sets afterwards.",
+            len(tiles),
+            tiles=named(tiles),
+        )
+        yield Problem("tile-not-laid", text, tiles, "played")
+    tiles = tuple((after - before - played).elements())
+    if tiles:
+        text = ngettext(
+            "{tiles} comes from neither the table nor the tiles played.",
+            "{tiles} come from neither the table nor the tiles played.",
+            len(tiles),
+            tiles=named(tiles),
+        )
+        yield Problem("tile-from-nowhere", text, tiles, "after")

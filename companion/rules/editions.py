@@ -1,0 +1,203 @@
+"""The editions: each is a set of rules, as data. No other module asks which edition it has."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from companion.rules.box import LARGE_BOX, SMALL_BOX, Box
+from companion.rules.language import Text, _
+
+Standing = Literal["booklet", "convention", "house"]
+Blocked = Literal["family", "difference", "full-racks", "lowest-wins"]
+
+DEALT = 14
+FEWEST_PLAYERS = 2
+MOST_SEATS = 6
+
+
+class Booklet(NamedTuple):
+    name: Text
+    source: Text
+    recognised_by: Text
+
+
+BOOKLETS = {
+    "sabra-2019": Booklet(
+        _("Sabra 2019"),
+        _("Sabra method, multilingual booklet 5040014 V18 0819"),
+        _("Sabra booklet 5040014, in several languages."),
+    ),
+    "classic": Booklet(
+        _("Classic"),
+        _("Current English booklet (2019, 2025)"),
+        _("English booklet from 2019 on; most rounds won takes the game."),
+    ),
+    "classic-2014": Booklet(
+        _("Classic 2014"),
+        _("English booklet, 2014"),
+        _("English booklet of 2014; the highest total takes the game."),
+    ),
+    "xp": Booklet(_("XP"), _("XP booklet, 2014"), _("The big box, with six racks and 160 tiles.")),
+    "tournament": Booklet(
+        _("Tournament"),
+        _("Current English booklet, with the penalties of the Mind Sports Olympiad 2019"),
+        _("Classic, with a penalty for never opening."),
+    ),
+    "runo": Booklet(_("RUNO"), _("RUNO official rules"), _("One tile a turn, no opening and no points.")),
+}
+
+
+@dataclass(frozen=True)
+class Edition:
+    """Games store the fields that differ from these defaults, so a default never changes."""
+
+    key: str
+    most_players: int = 4
+    box: Box = SMALL_BOX
+    small_box_up_to: int = 0  # this many players, or fewer, leave the extra tiles in the box
+    turn: Literal["rummikub", "runo"] = "rummikub"  # the module in `rules.turns` that judges and explains it
+    has_opening: bool = True
+    opening_points: int = 30
+    table_on_opening_turn: bool = False
+    wrap: bool = False
+    drawn_tile_playable: bool = False
+    unlock_rule: bool = False
+    turn_seconds: int = 60
+    timer_optional: bool = False
+    unfinished_draws: int = 3
+    racks_score: bool = True
+    scoring: Literal["signed", "penalties"] = "signed"
+    joker_penalty: int = 30
+    unopened_unable: int = 0
+    unopened_declined: int = 0
+    loss_cap: int = 0
+    win_bonus: int = 0
+    blocked: Blocked = "difference"
+    blocked_when_pool_empties: bool = False
+    ranking: Literal["total", "wins"] = "total"
+    random_starter: bool = False
+    conventions: tuple[str, ...] = ()  # the fields, or "timeout", on which the booklet is silent
+    house: tuple[str, ...] = ()  # the fields that this table changed
+
+    @property
+    def name(self) -> Text:
+        return BOOKLETS[self.key].name
+
+    @property
+    def source(self) -> Text:
+        return BOOKLETS[self.key].source
+
+    @property
+    def recognised_by(self) -> Text:
+        return BOOKLETS[self.key].recognised_by
+
+    @property
+    def tiles(self) -> int:
+        return self.box.tiles
+
+    @property
+    def blocked_scores(self) -> bool:
+        return self.blocked in ("difference", "full-racks")
+
+    @property
+    def gives_points(self) -> bool:
+        return self.racks_score or self.blocked_scores or self.win_bonus > 0
+
+    @property
+    def lowest_is_best(self) -> bool:
+        return self.scoring == "penalties"
+
+    @property
+    def ranks_by_wins(self) -> bool:
+        return self.ranking == "wins" or not self.gives_points
+
+    @property
+    def joker_is_agreed(self) -> bool:
+        """Whether the booklet leaves the joker's cost to the table."""
+        return "joker_penalty" in self.conventions
+
+    @property
+    def penalty_draws(self) -> int:
+        """Tiles drawn for an unfinished manipulation. An optional timer takes that penalty with it."""
+        return 0 if self.timer_optional and not self.turn_seconds else self.unfinished_draws
+
+    @property
+    def scoring_system(self) -> "Edition":
+        """The rules that decide the points, and no others. Points add up only where this is equal."""
+        return Edition(
+            key="",
+            racks_score=self.racks_score,
+            scoring=self.scoring,
+            joker_penalty=self.joker_penalty,
+            unopened_unable=self.unopened_unable,
+            unopened_declined=self.unopened_declined,
+            loss_cap=self.loss_cap,
+            win_bonus=self.win_bonus,
+            blocked=self.blocked,
+        )
+
+    def applies(self, field: str) -> bool:
+        """Whether the field changes anything under these rules."""
+        if field in ("opening_points", "table_on_opening_turn"):
+            return self.has_opening
+        return self.gives_points if field in ("ranking", "loss_cap", "scoring") else True
+
+    def standing(self, *fields: str) -> Standing:
+        """The standing of a statement that rests on these fields: that of the least official one."""
+        if any(field in self.house for field in fields):
+            return "house"
+        return "convention" if any(field in self.conventions for field in fields) else "booklet"
+
+    def for_players(self, players: int) -> "Edition":
+        """The rules with the box that this many players use."""
+        if not self.small_box_up_to:
+            return self
+        if players <= self.small_box_up_to:
+            return replace(self, box=SMALL_BOX, most_players=self.small_box_up_to, small_box_up_to=0)
+        return replace(self, small_box_up_to=0)
+
+
+_SABRA = Edition(
+    key="sabra-2019",
+    table_on_opening_turn=True,
+    joker_penalty=25,
+    turn_seconds=120,
+    timer_optional=True,
+    blocked="family",
+    conventions=("blocked", "timeout"),
+)
+_CLASSIC = Edition(key="classic", ranking="wins")
+_CLASSIC_2014 = Edition(key="classic-2014", conventions=("timeout",))
+_XP = replace(_CLASSIC_2014, key="xp", most_players=6, box=LARGE_BOX, small_box_up_to=4)
+_TOURNAMENT = replace(_CLASSIC, key="tournament", joker_penalty=50, unopened_unable=100, unopened_declined=200)
+_RUNO = Edition(
+    key="runo",
+    turn="runo",
+    has_opening=False,
+    opening_points=0,
+    drawn_tile_playable=True,
+    unlock_rule=True,
+    turn_seconds=0,
+    unfinished_draws=0,
+    racks_score=False,
+    blocked="lowest-wins",
+    blocked_when_pool_empties=True,
+    ranking="wins",
+    random_starter=True,
+    conventions=("most_players", "tiles", "joker_penalty", "ranking", "timeout"),
+)
+
+EDITIONS = {edition.key: edition for edition in (_SABRA, _CLASSIC, _CLASSIC_2014, _XP, _TOURNAMENT, _RUNO)}
+DEFAULT_EDITION = _SABRA
+
+
+class Statement(NamedTuple):
+    standing: Standing
+    sentences: tuple[Text, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(str, self.sentences))
+
+
+def says(standing: Standing, *sentences: Text) -> Statement:
+    return Statement(standing, sentences)

@@ -1,1 +1,0 @@
-"""Each edition as data, and what a table may change in it."""

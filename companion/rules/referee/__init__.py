@@ -1,1 +1,0 @@
-"""The checks of an opening, a rack's count, a turn and a table. Each returns a verdict."""

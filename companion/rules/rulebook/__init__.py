@@ -1,1 +1,0 @@
-"""The rules in sentences, with examples."""

@@ -1,0 +1,222 @@
+"""The points of a round, and a game's totals, ranks and end."""
+
+import datetime
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
+
+from companion.rules.editions import Edition
+from companion.rules.rounds import WENT_OUT, Entry, PointsRound, Round, capped, is_redealt, rack_cost
+
+BySeat = tuple[int | None, ...]
+
+MOST_ROUNDS = 10_000
+
+
+class RoundResult(NamedTuple):
+    points: BySeat  # None for whoever was away
+    winners: tuple[int, ...]
+    costs: BySeat  # what each rack is worth, where that is known
+    redealt: bool = False
+    excused: int = 0  # the part of each rack that is not charged
+
+    @property
+    def has_points(self) -> bool:
+        return any(self.points)
+
+
+def score_round(entry: Entry, edition: Edition, seats: int, starter: int = 0, lone: bool = False) -> RoundResult:
+    def by_seat(values: dict[int, int] | dict[int, int | None]) -> BySeat:
+        return tuple(map(values.get, range(seats)))
+
+    if isinstance(entry, PointsRound):
+        points = {seat: entry.points[seat] or 0 for seat in entry.present}
+        if edition.lowest_is_best:
+            points = {seat: max(-signed, 0) for seat, signed in points.items()}
+        return RoundResult(by_seat(points), entry.winners, by_seat({}))
+
+    costs = {seat: rack_cost(entry.racks[seat], edition) for seat in entry.present}
+    if is_redealt(entry.ending, edition, lone):
+        return RoundResult(by_seat(dict.fromkeys(costs, 0)), (), by_seat(costs), redealt=True)
+
+    if entry.ending == "out":
+        winners, pays, excused = [entry.racks.index(WENT_OUT)], edition.racks_score, 0
+    else:
+        lowest = min(cost or 0 for cost in costs.values())
+        winners, pays = [seat for seat, cost in costs.items() if (cost or 0) == lowest], edition.blocked_scores
+        excused = lowest if edition.blocked == "difference" else 0
+    losses = {
+        seat: capped((cost or 0) - excused, edition) if pays else 0
+        for seat, cost in costs.items()
+        if seat not in winners
+    }
+    if edition.lowest_is_best:
+        points = losses | dict.fromkeys(winners, -edition.win_bonus)
+    else:
+        points = {seat: -loss for seat, loss in losses.items()}
+        share, odd = divmod(sum(losses.values()), len(winners))
+        for turn, seat in enumerate(sorted(winners, key=lambda seat: (seat - starter) % seats)):
+            points[seat] = share + edition.win_bonus + (1 if turn < odd else 0)
+    return RoundResult(by_seat(points), tuple(winners), by_seat(costs), excused=excused)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Deal:
+    """A round, with what was true of the game when it was played."""
+
+    entry: Entry
+    starter: int = 0
+    lone: bool = False  # the game was announced as this one round
+    date: datetime.date | None = None  # None is the game's own date
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that decides a game, besides its rounds."""
+
+    edition: Edition
+    carried: tuple[int, ...]  # each seat's total before the first round
+    carried_wins: tuple[int, ...]
+    rounds: int | None = None
+    target: int | None = None
+    at_least: int = 0  # rounds that count, whatever the length says
+    ended: bool = False
+    left: Collection[int] = ()
+    joined: Collection[int] = ()  # the seats whose first total is a handicap
+
+
+class ScoredRound(NamedTuple):
+    """A round's line on the scoresheet."""
+
+    deal: Deal
+    number: int  # a redealt round shares it with its replay
+    result: RoundResult
+    totals: tuple[int, ...]
+    late: bool  # played after what a correction or a shorter length made the end
+
+    @property
+    def counted(self) -> bool:
+        return not self.result.redealt and not self.late
+
+
+@dataclass(frozen=True)
+class Score:
+    rows: tuple[ScoredRound, ...]
+    totals: tuple[int, ...]
+    wins: tuple[int, ...]
+    ranks: tuple[int, ...] = ()
+    played: int = 0  # the rounds that count
+    dealt: int = 0  # those, and the late ones
+    over: bool = False  # by its length
+    finished: bool = False
+    took_part: frozenset[int] = frozenset()  # the seats with a round that counts
+
+    @property
+    def has_begun(self) -> bool:
+        return self.played > 0 or any(self.totals) or any(self.wins)
+
+    @property
+    def next_number(self) -> int:
+        return self.played + 1
+
+    @property
+    def leaders(self) -> list[int]:
+        return [seat for seat, rank in enumerate(self.ranks) if rank == 1 and self.has_begun]
+
+    @property
+    def in_rank_order(self) -> list[int]:
+        return sorted(range(len(self.ranks)), key=self.ranks.__getitem__)
+
+
+def score_game(terms: Terms, deals: Iterable[Deal], so_far: Score | None = None) -> Score:
+    """`so_far` is the score of the rounds before these, which spares a long game from adding them again."""
+    so_far = so_far or Score((), terms.carried, terms.carried_wins)
+    rows, totals, wins = list(so_far.rows), so_far.totals, list(so_far.wins)
+    played, dealt, over = so_far.played, so_far.dealt, _is_over(terms, so_far.played, so_far.totals)
+    took_part = set(so_far.took_part)
+    for deal in deals:
+        result = score_round(deal.entry, terms.edition, len(totals), deal.starter, deal.lone)
+        if not result.redealt and not over:
+            played += 1
+            took_part.update(deal.entry.present)
+            totals = tuple(total + (points or 0) for total, points in zip(totals, result.points, strict=True))
+            for seat in result.winners:
+                wins[seat] += 1
+        rows.append(ScoredRound(deal, dealt + 1, result, totals, late=over))
+        over = _is_over(terms, played, totals)
+        if not result.redealt:
+            dealt += 1
+    score = Score(
+        rows=tuple(rows),
+        totals=totals,
+        wins=tuple(wins),
+        played=played,
+        dealt=dealt,
+        over=over,
+        finished=over or terms.ended,
+        took_part=frozenset(took_part),
+    )
+    return ranked(terms, score)
+
+
+def ranked(terms: Terms, score: Score) -> Score:
+    """Returns the score with the ranks that these terms give it."""
+    edition = terms.edition
+    racks = _deciding_racks(score.rows, edition) if score.played == 1 else None
+    merits: list[tuple[float, ...]] = []
+    for seat, total in enumerate(score.totals):
+        stayed = True
+        points: float = total
+        if edition.lowest_is_best:  # penalties only grow, so playing less would win
+            stayed = not _left_early(terms, score, seat)
+            points = -inf if _has_no_score(terms, score, seat) else -total
+        wins = score.wins[seat] if edition.ranks_by_wins else 0
+        rack = racks[seat] if racks else 0
+        merits.append((stayed, wins, points, -inf if rack is None else -rack))
+    return replace(score, ranks=shared_ranks(merits))
+
+
+def next_starter(previous: ScoredRound | None, first: int, present: Collection[int]) -> int:
+    """The start moves one seat on, except after a redeal, and passes over whoever is away."""
+    due = first
+    if previous:
+        due = previous.deal.starter if previous.result.redealt else previous.deal.starter + 1
+    return min((seat for seat in present if seat >= due), default=min(present, default=0))
+
+
+def shared_ranks(merits: Sequence[tuple[float, ...]]) -> tuple[int, ...]:
+    """The highest merit is first, and equal merits share a rank: 1, 1, 3."""
+    first: dict[tuple[float, ...], int] = {}
+    for rank, merit in enumerate(sorted(merits, reverse=True), 1):
+        first.setdefault(merit, rank)
+    return tuple(first[merit] for merit in merits)
+
+
+def _is_over(terms: Terms, played: int, totals: tuple[int, ...]) -> bool:
+    if played < terms.at_least:
+        return False
+    if terms.target:
+        return max(totals) >= terms.target
+    return terms.rounds is not None and played >= terms.rounds
+
+
+def _deciding_racks(rows: Sequence[ScoredRound], edition: Edition) -> BySeat | None:
+    """A game of one blocked round, which gives no points, is ranked by its racks."""
+    row = next(row for row in rows if row.counted)
+    blocked = isinstance(row.deal.entry, Round) and row.deal.entry.ending == "blocked"
+    return row.result.costs if blocked and edition.blocked == "family" else None
+
+
+def _left_early(terms: Terms, score: Score, seat: int) -> bool:
+    """Whoever played the last round of a finished game has not left early."""
+    if seat not in terms.left:
+        return False
+    last = next((row for row in reversed(score.rows) if row.counted), None)
+    return not (score.finished and last and seat in last.deal.entry.present)
+
+
+def _has_no_score(terms: Terms, score: Score, seat: int) -> bool:
+    """Whether others have played, while this seat has neither a round nor a total from paper."""
+    from_paper = terms.carried[seat] and seat not in terms.joined
+    return score.played > 0 and seat not in score.took_part and not from_paper

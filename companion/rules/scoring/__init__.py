@@ -1,1 +1,0 @@
-"""From racks to points, totals and ranks."""

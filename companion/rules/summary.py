@@ -1,0 +1,138 @@
+"""A rule summary: the statements in reading order, with legal and illegal examples."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from companion.rules.checks import check_opening, check_turn, turn_kind
+from companion.rules.editions import Edition, Statement
+from companion.rules.language import Text, _
+from companion.rules.notation import parse_sets, parse_tiles
+from companion.rules.rounds import WENT_OUT, Held, Round, Total
+from companion.rules.scoring import RoundResult, score_round
+from companion.rules.sets import TileSet, lay_out, set_problems
+from companion.rules.statements import statements
+from companion.rules.tiles import Tiles
+
+# By the code of the first problem, or the key of the move.
+_CAPTIONS = {
+    "13-joined-to-1": _("13 never joins 1"),
+    "repeated-colour": _("a colour twice"),
+    "too-short": _("leaves a set too short"),
+    "joker-taken": _("the joker must stay"),
+    "split-too-small": _("only 4 or more can be split"),
+    "split": _("a split, leaving a pair"),
+}
+
+_SETS = ("r4 r5 r6", "k12 k13 k1", "r8 b8 k8", "r8 r8 b8")
+_JOKER_TURNS = (("r4 j r6 / k9 k10 k11", "r5", "r4 r5 r6 / k9 k10 k11 j"), ("r4 j r6", "r5", "r4 r5 r6"))
+_WENT_OUT = Round("out", (WENT_OUT, Held(parse_tiles("7 9 j")), Held(parse_tiles("3 3 12"))))
+_BLOCKED = Round("blocked", (Total(15), Total(8), Total(22)))
+
+
+@dataclass(frozen=True)
+class Example:
+    """A picture of some sets, with a tick or a cross. A turn also shows the table before and the tiles played."""
+
+    kind: Literal["set", "opening", "turn"]
+    legal: bool
+    caption: Text
+    sets: tuple[TileSet, ...]
+    before: tuple[TileSet, ...] = ()
+    played: Tiles = ()
+
+
+def set_example(text: str, edition: Edition) -> Example:
+    tiles = lay_out(parse_tiles(text), edition)
+    problems = set_problems([tiles], edition, "sets")
+    if problems:
+        caption = _CAPTIONS[problems[0].code]
+    elif len({tile.colour for tile in tiles}) == 1:
+        caption = _("a run")
+    else:
+        caption = _("a group")
+    return Example("set", not problems, caption, (tiles,))
+
+
+def opening_examples(edition: Edition) -> tuple[Example, ...]:
+    """Returns the lowest opening that is enough and, if there is one, the highest that falls short."""
+    # The candidates are a red run beside none to five high groups, which covers every minimum that can be set.
+    groups = [f"b{number} k{number} o{number}" for number in range(13, 8, -1)]
+    candidates = ["r9 b9 k9"]
+    for count in range(len(groups) + 1):
+        for first in range(1, 12):
+            candidates.append(" / ".join([*groups[:count], f"r{first} r{first + 1} r{first + 2}"]))
+    openings = [check_opening(parse_sets(text), edition) for text in candidates]
+
+    enough = min((each for each in openings if each.legal), key=lambda each: each.points)
+    examples = [Example("opening", True, _("opens with {points}", points=enough.points), enough.sets)]
+    short = max((each for each in openings if not each.legal), key=lambda each: each.points, default=None)
+    if short:
+        caption = _("{points}: {short} short", points=short.points, short=edition.opening_points - short.points)
+        examples.append(Example("opening", False, caption, short.sets))
+    return tuple(examples)
+
+
+def turn_example(before: str, played: str, after: str, edition: Edition) -> Example:
+    old = tuple(lay_out(tiles, edition) for tiles in parse_sets(before))
+    from_rack = parse_tiles(played)
+    turn = check_turn(old, from_rack, parse_sets(after), edition)
+    reason = turn.problems[0].code if turn.problems else turn.move
+    caption = _CAPTIONS.get(reason or "", _("every tile is in a set"))
+    return Example("turn", turn.legal, caption, turn.sets, old, from_rack)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: Text
+    statements: tuple[Statement, ...]
+    examples: tuple[Example, ...]
+    worked: tuple[Round, RoundResult] | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    sections: tuple[Section, ...]
+    errors: tuple[Text, ...]
+
+
+@lru_cache(maxsize=64)
+def summarise(edition: Edition) -> Summary:
+    said = statements(edition)
+
+    def section(title: Text, topics: str, *examples: Example, worked: Round | None = None) -> Section:
+        found = tuple(said[topic] for topic in topics.split() if topic in said)
+        if worked and not (result := score_round(worked, edition, worked.seats)).redealt:
+            return Section(title, found, examples, (worked, result))
+        return Section(title, found, examples, None)
+
+    sections = (
+        section(_("Set-up"), "box deal starter"),
+        section(_("Sets"), "run group", *(set_example(text, edition) for text in _SETS)),
+        section(_("The opening"), "opening opening-turn", *opening_examples(edition)),
+        section(
+            _("A turn"),
+            "turn add split pair draw choice unlock first-set time timeout penalty illegal",
+            *(turn_example(*turn, edition) for turn in turn_kind(edition).examples),
+        ),
+        section(_("Jokers"), "joker", *(turn_example(*turn, edition) for turn in _JOKER_TURNS)),
+        section(_("Scoring"), "out unscored rack unopened unopened-rack cap bonus ranking", worked=_WENT_OUT),
+        section(_("A blocked round"), "blocked-when blocked blocked-lone tie", worked=_BLOCKED),
+    )
+    return Summary(tuple(each for each in sections if each.statements), _frequent_errors(edition))
+
+
+def _frequent_errors(edition: Edition) -> tuple[Text, ...]:
+    errors = [
+        turn_kind(edition).frequent_error,
+        _("Carrying a run on past 13, 1.") if edition.wrap else _("Accepting the run 12, 13, 1."),
+        _("Accepting a group with a colour twice."),
+        _("Taking a freed joker to the rack."),
+        _("Taking a tile from a set and leaving only two."),
+    ]
+    if not edition.drawn_tile_playable:
+        errors.append(_("Playing a tile in the turn it was drawn."))
+    if edition.racks_score:
+        wrong = 25 if edition.joker_penalty == 30 else 30
+        errors.append(_("Counting a joker as {wrong}. Here it costs {cost}.", wrong=wrong, cost=edition.joker_penalty))
+    return tuple(errors)

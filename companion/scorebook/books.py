@@ -1,0 +1,29 @@
+"""A household's scorebook as a whole."""
+
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, select
+
+from companion.scorebook.players import recent_names
+from companion.storage.database import db, flush_erased, reading, writing
+from companion.storage.models import Game, Scorebook
+
+
+class Summary(NamedTuple):
+    """What a person knows a scorebook by."""
+
+    link: str
+    games: int
+    names: list[str]  # the latest players first
+
+
+def summarise(scorebook: Scorebook) -> Summary:
+    with reading():
+        games = db.session.scalars(select(func.count()).where(Game.scorebook_id == scorebook.id, ~Game.deleted)).one()
+    return Summary(scorebook.link, games, recent_names(scorebook.id))
+
+
+def erase_scorebook(scorebook_id: int) -> None:
+    with writing(scorebook_id):
+        db.session.execute(delete(Scorebook).where(Scorebook.id == scorebook_id))
+    flush_erased()

@@ -1,0 +1,86 @@
+"""House rules that a scorebook keeps by name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from companion.rules.editions import EDITIONS, Edition
+from companion.rules.house_rules import with_house_rules
+from companion.rules.language import _
+from companion.rules.names import name_key
+from companion.rules.problems import NotFound, Problem, Refused
+from companion.storage import values
+from companion.storage.database import db, reading, writing
+from companion.storage.limits import MOST_SAVED_RULES, TOO_MANY_RULES
+from companion.storage.models import SavedRules
+
+
+@dataclass(frozen=True)
+class NamedRules:
+    name: values.Name
+    edition: values.EditionKey
+    house_rules: values.HouseRules
+
+    @property
+    def rules(self) -> Edition:
+        return with_house_rules(EDITIONS[self.edition], self.house_rules)
+
+
+def list_saved_rules(scorebook_id: int) -> list[NamedRules]:
+    with reading():
+        return load_saved_rules(scorebook_id)
+
+
+def save_rules(scorebook_id: int, new: NamedRules, replacing: str | None = None) -> None:
+    with writing(scorebook_id):
+        if replacing:
+            _take_out(scorebook_id, replacing)
+        require_free_name(new, load_saved_rules(scorebook_id))
+        add_saved_rules(scorebook_id, [new])
+
+
+def require_free_name(new: NamedRules, saved: Iterable[NamedRules]) -> None:
+    for taken in saved:
+        if name_key(taken.name) == name_key(new.name) and taken.rules != new.rules:
+            why = _("Other rules are already saved as {name}. Choose another name.", name=taken.name)
+            raise Refused(Problem("name-taken", why, field="name"))
+
+
+def forget_rules(scorebook_id: int, name: str) -> NamedRules:
+    with writing(scorebook_id):
+        return _take_out(scorebook_id, name)
+
+
+def load_saved_rules(scorebook_id: int) -> list[NamedRules]:
+    query = select(SavedRules).where(SavedRules.scorebook_id == scorebook_id).order_by(SavedRules.name_key)
+    return [_named(row) for row in db.session.scalars(query)]
+
+
+def add_saved_rules(scorebook_id: int, new: Iterable[NamedRules]) -> None:
+    """Rules already saved are not added again. Other rules under a name in use get a number."""
+    known = {name_key(each.name): each.rules for each in load_saved_rules(scorebook_id)}
+    for each in new:
+        name, number = each.name, 1
+        while known.get(name_key(name), each.rules) != each.rules:
+            number += 1
+            name = f"{each.name[:50]} ({number})"
+        if (key := name_key(name)) not in known:
+            known[key] = each.rules
+            row = SavedRules(name=name, name_key=key, edition_key=each.edition, house_rules=each.house_rules)
+            row.scorebook_id = scorebook_id
+            db.session.add(row)
+            if len(known) > MOST_SAVED_RULES:
+                raise Refused(TOO_MANY_RULES)
+
+
+def _take_out(scorebook_id: int, name: str) -> NamedRules:
+    if (row := db.session.get(SavedRules, (scorebook_id, name_key(name)))) is None:
+        raise NotFound(Problem("no-such-rules", _("These house rules are no longer saved.")))
+    db.session.delete(row)
+    db.session.flush()
+    return _named(row)
+
+
+def _named(row: SavedRules) -> NamedRules:
+    return NamedRules(row.name, row.edition_key, row.house_rules)

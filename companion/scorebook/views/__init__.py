@@ -1,0 +1,1 @@
+"""Home, and the pages of the scorebook that this browser holds."""

@@ -1,0 +1,113 @@
+"""Home, and the scorebook's own page with its link."""
+
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, last_seen
+from companion.games.at_table import tonight
+from companion.games.links import MovedOn, replace_scorebook_link
+from companion.games.listing import latest_games
+from companion.rules.language import _
+from companion.rules.notation import parse_tiles
+from companion.rules.problems import NotFound, Problem, Refused
+from companion.scorebook.books import erase_scorebook, summarise
+from companion.storage.database import check_health
+from companion.storage.links import GONE, follow_scorebook_link
+from companion.web.access import (
+    SCOREBOOK_COOKIE,
+    earlier_scorebooks,
+    own_scorebook,
+    remember_earlier,
+    required_scorebook,
+    url_to_share,
+)
+from companion.web.errors import DAMAGED, answer
+from companion.web.phone import notify, on_phone, remember, remembered
+
+blueprint = Blueprint("scorebook", __name__)
+
+
+ERASE = _("ERASE")
+
+
+@blueprint.get("/")
+def home() -> str:
+    cards: dict[int, KnownGame] = {}
+    shut_out = False
+    for cookie in (WATCH_COOKIE, GAME_COOKIE):
+        try:
+            if card := last_seen(cookie):
+                cards[card.game.id] = card
+        except MovedOn:
+            remember(cookie, None)
+        except NotFound:
+            remember(cookie, None)
+            shut_out = True
+    if scorebook := own_scorebook():
+        remember(SCOREBOOK_COOKIE, scorebook.link)  # browsers keep a cookie for 400 days from its last setting
+        cards = {key: card for key, card in cards.items() if card.game.scorebook_id != scorebook.id}
+        for finished in (False, True):
+            cards |= {game.id: KnownGame(game, game.score_link) for game in latest_games(scorebook.id, 3, finished)}
+    if evening := scorebook and tonight(scorebook.id, on_phone()):  # it stands for its tables
+        cards = {key: card for key, card in cards.items() if not card.game.at_table}
+    earlier = [summarise(each) for each in earlier_scorebooks()]
+    if earlier:
+        remember_earlier()
+    latest_first = sorted(cards.values(), key=lambda card: -card.game.history.steps[-1].change.at)
+    return render_template(
+        "scorebook/home.html",
+        scorebook=scorebook,
+        earlier=earlier,
+        evening=evening,
+        shut_out_of_game=shut_out and not scorebook,
+        shut_out_of_scorebook=remembered(SCOREBOOK_COOKIE) and not scorebook,
+        welcome=parse_tiles("r7 b7 j o7"),
+        running=[card for card in latest_first if not card.game.score.finished],
+        finished=[card for card in latest_first if card.game.score.finished],
+    )
+
+
+@blueprint.get("/health")
+def health() -> ResponseReturnValue:
+    check_health()
+    if current_app.config["DATABASE_DAMAGED"]:
+        return answer(503, [DAMAGED])
+    return {"ok": True}
+
+
+@blueprint.get("/scorebook")
+def show() -> str:
+    url = url_to_share("scorebook.join", link=required_scorebook().link)
+    return render_template("scorebook/scorebook.html", url=url, word=ERASE)
+
+
+@blueprint.route("/s/<token:link>", methods=["GET", "POST"])
+def join(link: str) -> ResponseReturnValue:
+    if (joining := follow_scorebook_link(link)) is None:
+        raise NotFound(GONE)
+    in_use = own_scorebook()
+    if in_use and in_use.id != joining.id:
+        if request.method != "POST":
+            return render_template("scorebook/join.html", opened=summarise(joining), in_use=summarise(in_use))
+        remember_earlier(in_use)
+    remember(SCOREBOOK_COOKIE, joining.link)
+    return redirect(url_for("scorebook.home"), 303)
+
+
+@blueprint.post("/scorebook/link")
+def replace_link() -> ResponseReturnValue:
+    remember(SCOREBOOK_COOKIE, replace_scorebook_link(required_scorebook().id).link)
+    notify(_("The scorebook and all its games have new links. Only this device has them."))
+    return redirect(url_for("scorebook.show"), 303)
+
+
+@blueprint.post("/scorebook/erase")
+def erase() -> ResponseReturnValue:
+    scorebook = required_scorebook()
+    if request.form.get("word", "").strip().casefold() != str(ERASE).casefold():
+        raise Refused(Problem("not-confirmed", _("Type {word} to confirm. Nothing was erased.", word=ERASE)))
+    erase_scorebook(scorebook.id)
+    for cookie in (SCOREBOOK_COOKIE, GAME_COOKIE, WATCH_COOKIE):
+        remember(cookie, None)
+    notify(_("The scorebook was erased for good."))
+    return redirect(url_for("scorebook.home"), 303)

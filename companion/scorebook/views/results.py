@@ -1,0 +1,108 @@
+"""Results: a scorebook's games and its standings."""
+
+from datetime import date
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, DateField, SearchField
+from wtforms.validators import Optional
+
+from companion.games import settings as keeping
+from companion.games.listing import find_game, list_games
+from companion.printing.sheets import KIND, sheet
+from companion.rules.editions import EDITIONS
+from companion.rules.language import _
+from companion.scorebook import standings as results
+from companion.scorebook.players import list_players
+from companion.storage import values
+from companion.web.access import required_scorebook
+from companion.web.forms import ChoiceField, Fits, Form, NumberField, PeriodForm
+from companion.web.phone import notify, today
+
+blueprint = Blueprint("results", __name__)
+
+
+COLUMNS = {
+    "games_won": _("Games won"),
+    "win_rate": _("Win rate"),
+    "rounds_won": _("Rounds won"),
+    "points": _("Points"),
+    "best_round": _("Best round"),
+    "average_rack": _("Average rack left"),
+    "jokers": _("Jokers caught with"),
+}
+
+
+class FilterForm(Form):
+    q = SearchField(_("Search names, titles and notes"), [Fits(values.Title)], default="")
+    player = ChoiceField(_("Player"))
+    edition = ChoiceField(_("Edition"), {None: _("All editions")} | {key: each.name for key, each in EDITIONS.items()})
+    deleted = BooleanField()
+    day = DateField(validators=[Optional()])  # with `game`, the last game of the page before
+    game = NumberField(None, values.Count)
+
+
+@blueprint.get("/history")
+def history() -> ResponseReturnValue:
+    scorebook, form, page = required_scorebook(), FilterForm(request.args), None
+    form.player.offer({None: _("All players")} | {player.id: player.name for player in list_players(scorebook.id)})
+    if form.validate():
+        page = list_games(
+            scorebook.id,
+            before=(form.day.data, form.game.data or 0) if form.day.data else None,
+            player_id=form.player.data,
+            edition_key=form.edition.data,
+            search=form.q.data or "",
+            deleted=form.deleted.data,
+        )
+    filters = {name: request.args[name] for name in ("q", "player", "edition", "deleted") if request.args.get(name)}
+    return render_template("scorebook/history.html", page=page, form=form, filters=filters), form.status
+
+
+@blueprint.post("/history/<token:uid>/restore")
+def restore_game(uid: str) -> ResponseReturnValue:
+    keeping.set_deleted(find_game(required_scorebook().id, uid), False)
+    notify(_("The game is back."))
+    return redirect(url_for("results.history"), 303)
+
+
+@blueprint.post("/history/<token:uid>/erase")
+def erase_game(uid: str) -> ResponseReturnValue:
+    keeping.erase_game(find_game(required_scorebook().id, uid))
+    notify(_("The game was erased for good."))
+    return redirect(url_for("results.history", deleted=1), 303)
+
+
+class StandingsForm(PeriodForm):
+    order = ChoiceField(_("Sort by"), COLUMNS, default=results.ORDERS[0])
+    system = NumberField(None, values.Count)
+    player = NumberField(None, values.Count)
+
+    @property
+    def period(self) -> results.Period:
+        return results.Period(self.first.data or date.min, self.last.data or date.max)
+
+    def standings(self, scorebook_id: int) -> results.Standings:
+        return results.standings(scorebook_id, self.period, self.order.data, self.system.data or 0)
+
+
+@blueprint.get("/standings")
+def standings() -> ResponseReturnValue:
+    scorebook, form, year = required_scorebook(), StandingsForm(request.args), today().year
+    found = form.standings(scorebook.id) if form.validate() else None
+    meetings = results.head_to_head(scorebook.id, form.period, form.player.data) if found and form.player.data else []
+    periods = [
+        (_("All time"), None, None),
+        (year, date(year, 1, 1), None),
+        (year - 1, date(year - 1, 1, 1), date(year - 1, 12, 31)),
+    ]
+    query = {name: request.args[name] for name in ("first", "last", "order", "system") if request.args.get(name)}
+    context = {"form": form, "standings": found, "meetings": meetings, "periods": periods, "query": query}
+    return render_template("scorebook/standings.html", **context), form.status
+
+
+@blueprint.get(f"/standings.{KIND}")
+def standings_sheet(kind: str) -> Response:
+    scorebook, form = required_scorebook(), StandingsForm(request.args)
+    form.require_valid()
+    return sheet("standings", f"{_('Standings')} {today()}", kind, standings=form.standings(scorebook.id), form=form)

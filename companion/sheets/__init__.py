@@ -1,1 +1,0 @@
-"""HTML to PDF, in a process of its own."""

@@ -1,0 +1,146 @@
+"""Connections and transactions, on SQLite or PostgreSQL, and the ways in which a database can fail."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal
+
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import Connection, Engine, MetaData, Text, event, func, select
+from sqlalchemy.orm import DeclarativeBase
+
+# SQLite can only alter a constraint that has a name.
+_NAMES = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+}
+
+# Errors must not carry their parameters into a log: those can be links.
+ENGINE_OPTIONS = {"hide_parameters": True}
+
+
+class Model(DeclarativeBase):
+    metadata = MetaData(naming_convention=_NAMES)
+    type_annotation_map = {str: Text}  # noqa: RUF012
+
+
+db = SQLAlchemy(metadata=Model.metadata, session_options={"expire_on_commit": False})
+
+
+class StorageError(Exception):
+    """The data cannot be opened, saved or restored. The message is one sentence for the user."""
+
+
+class Damaged(StorageError):
+    """The database is damaged or lost, and only a restore helps."""
+
+
+class Replaced(StorageError):
+    """The database file was deleted or replaced after it was opened, and only a restart helps."""
+
+
+def means_damage(error: BaseException | None) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def require_sound(file: Path, name: object) -> None:
+    """Raises `Damaged` unless the SQLite file passes its integrity check. The message calls it `name`."""
+    if file.stat().st_size == 0:  # SQLite would take it for a new database, and throw its log away
+        raise Damaged(f"{name} is damaged: the file is empty.")
+    try:
+        with closing(sqlite3.connect(file)) as connection:
+            sound = connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+    except sqlite3.Error as error:
+        if not means_damage(error):
+            raise StorageError(f"Cannot use {name}: {error}.") from None
+        sound = False
+    if not sound:
+        raise Damaged(f"{name} is damaged.")
+
+
+def prepare(engine: Engine) -> Engine:
+    """Sets up an SQLite engine's connections, and makes them raise `Replaced` once its file has gone."""
+    if engine.dialect.name != "sqlite":
+        return engine
+    file = Path(engine.url.database or "")
+    opened = _inode(file)
+
+    # SQLite goes on writing to a file that has been deleted, and reports success.
+    def require_same_file(*_event: object) -> None:
+        if opened is None or _inode(file) != opened:
+            raise Replaced(f"{file} was deleted or replaced while it was in use.")
+
+    for moment in ("do_connect", "checkout", "commit"):
+        event.listen(engine, moment, require_same_file)
+    event.listen(engine, "connect", _set_up_sqlite)
+    return engine
+
+
+def _inode(file: Path) -> int | None:
+    try:
+        return file.stat().st_ino
+    except FileNotFoundError:
+        return None
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # transactions are begun below, not by the driver
+    for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def begin_writing(connection: Connection, scorebook_id: int = 0) -> None:
+    """Locks before the first read, so that two read-then-write changes cannot lose one another."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.execute(select(func.pg_advisory_xact_lock(scorebook_id)))
+
+
+def begin_reading(connection: Connection) -> None:
+    """Makes the queries that follow see one moment."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN")
+    else:
+        connection.execution_options(isolation_level="REPEATABLE READ")
+
+
+@contextmanager
+def writing(scorebook_id: int | None) -> Iterator[None]:
+    """One transaction of `db.session`, committed unless the block raises."""
+    with db.session() as session:
+        begin_writing(session.connection(), scorebook_id or 0)
+        yield
+        session.commit()
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Makes the queries of `db.session` see one moment."""
+    with db.session() as session:
+        if db.engine.dialect.name == "sqlite":
+            begin_reading(session.connection())
+        else:
+            session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+        yield
+
+
+def checkpoint(mode: Literal["PASSIVE", "TRUNCATE"]) -> None:
+    """Moves the latest changes from SQLite's log into the database file. TRUNCATE also empties the log."""
+    with db.engine.connect() as connection:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})")
+
+
+def flush_erased() -> None:
+    """Empties SQLite's log, which still holds what was erased."""
+    checkpoint("TRUNCATE")
+
+
+def check_health() -> None:
+    """Raises what a request would meet if the database did not answer."""
+    with db.engine.connect() as connection:
+        connection.exec_driver_sql("SELECT count(*) FROM settings")

@@ -1,0 +1,45 @@
+"""How much one scorebook holds. Saving and importing obey the same limits, so whatever is exported can come back.
+
+A club that fills ten tables three times every week makes 31,200 games and about 45 MB in twenty years.
+"""
+
+from sqlalchemy import bindparam, func, select
+
+from companion.rules.language import _
+from companion.rules.problems import Problem, Refused
+from companion.storage.database import db
+from companion.storage.models import Game
+
+MOST_GAMES = 50_000
+MOST_SAVED_RULES = 5_000
+# In bytes of history.
+LARGEST_GAME = 5_000_000
+LARGEST_SCOREBOOK = 150_000_000
+
+TOO_MANY_GAMES = Problem(
+    "scorebook-full", _("A scorebook holds at most {most} games. Erase some, or start a new one.", most=MOST_GAMES)
+)
+TOO_MANY_RULES = Problem(
+    "scorebook-full", _("A scorebook holds at most {most} saved house rules.", most=MOST_SAVED_RULES)
+)
+GAME_TOO_LARGE = Problem(
+    "too-many-entries",
+    _("A game holds at most {most} MB of changes. Start a rematch to play on.", most=LARGEST_GAME // 10**6),
+)
+SCOREBOOK_TOO_LARGE = Problem(
+    "scorebook-full",
+    _("A scorebook holds at most {most} MB of games. Erase some, or start a new one.", most=LARGEST_SCOREBOOK // 10**6),
+)
+
+_HELD = select(func.count(), func.coalesce(func.sum(Game.size), 0)).where(Game.scorebook_id == bindparam("scorebook"))
+
+
+def require_room(scorebook_id: int, *game_sizes: int) -> None:
+    """Inside a write, after it has added to these games."""
+    if max(game_sizes, default=0) > LARGEST_GAME:
+        raise Refused(GAME_TOO_LARGE)
+    games, size = db.session.execute(_HELD, {"scorebook": scorebook_id}).one()
+    if games > MOST_GAMES:
+        raise Refused(TOO_MANY_GAMES)
+    if size > LARGEST_SCOREBOOK:
+        raise Refused(SCOREBOOK_TOO_LARGE)

@@ -1,0 +1,40 @@
+"""Links, which are the only keys, and the scorebook that a link opens."""
+
+import secrets
+
+from flask import current_app
+from sqlalchemy import bindparam, select
+
+from companion.rules.language import _
+from companion.rules.problems import Denied, NotFound, Problem
+from companion.storage.database import db
+from companion.storage.models import Scorebook
+
+TOKEN = "[0-9a-f]{32}"  # what new_link makes
+
+GONE = Problem("link-gone", _("This link no longer works: it was replaced, or its game was deleted."))
+
+BY_INVITATION = _("Keeping scores on this server is by invitation. Ask whoever runs it for a scorebook link.")
+_SCOREBOOK = select(Scorebook.id).where(Scorebook.link == bindparam("link"))
+
+
+def new_link() -> str:
+    return secrets.token_hex(16)
+
+
+def follow_scorebook_link(link: str) -> Scorebook | None:
+    with db.engine.connect() as connection:
+        found = connection.scalar(_SCOREBOOK, {"link": link})
+    return None if found is None else Scorebook(id=found, link=link)
+
+
+def open_scorebook(scorebook: Scorebook | None) -> Scorebook:
+    """Inside a write: the scorebook given, if its link still holds, or else a new one."""
+    if scorebook is None:
+        if current_app.config["INVITE_ONLY"]:
+            raise Denied(Problem("not-invited", BY_INVITATION))
+        db.session.add(scorebook := Scorebook(link=new_link()))
+        db.session.flush()
+    elif db.session.scalar(_SCOREBOOK, {"link": scorebook.link}) != scorebook.id:
+        raise NotFound(GONE)
+    return scorebook

@@ -1,0 +1,198 @@
+"""The tables. A change here needs a migration."""
+
+from datetime import date
+from typing import Annotated, Any
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from companion.storage.database import Model
+
+Key = Annotated[int, mapped_column(primary_key=True)]
+InScorebook = Annotated[int, mapped_column(ForeignKey("scorebooks.id", ondelete="CASCADE"))]
+InGame = Annotated[int, mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)]
+
+
+class Setting(Model):
+    __tablename__ = "settings"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class Scorebook(Model):
+    __tablename__ = "scorebooks"
+
+    id: Mapped[Key]
+    link: Mapped[str] = mapped_column(unique=True)
+
+
+class Import(Model):
+    """One that is under way, or lately ended. Any server process can tell how far it is."""
+
+    __tablename__ = "imports"
+
+    ticket: Mapped[str] = mapped_column(primary_key=True)
+    holding_id: Mapped[int | None] = mapped_column(ForeignKey("scorebooks.id", ondelete="SET NULL"))
+    touched_at: Mapped[float] = mapped_column(Double)
+    done: Mapped[float] = mapped_column(Double)
+    outcome: Mapped[str | None]  # an `Outcome`, as JSON
+
+
+class Player(Model):
+    __tablename__ = "players"
+    __table_args__ = (UniqueConstraint("scorebook_id", "name_key"),)
+
+    id: Mapped[Key]
+    scorebook_id: Mapped[InScorebook]
+    name: Mapped[str]
+    name_key: Mapped[str]
+    member: Mapped[bool] = mapped_column(server_default=false())  # on the club's roster
+
+
+class FormerName(Model):
+    """A name that a player had before a rename or a merge. An import reads it as that player."""
+
+    __tablename__ = "former_names"
+
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"), primary_key=True)
+    name_key: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Club(Model):
+    """Only a scorebook that runs evenings has one."""
+
+    __tablename__ = "clubs"
+
+    scorebook_id: Mapped[InScorebook] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    watch_link: Mapped[str] = mapped_column(unique=True)
+    season_first: Mapped[date | None]
+    season_last: Mapped[date | None]
+    season_best: Mapped[int | None]
+
+
+class TableCard(Model):
+    __tablename__ = "table_cards"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    scorebook_id: Mapped[InScorebook]
+    number: Mapped[int]
+
+
+class Evening(Model):
+    __tablename__ = "evenings"
+    __table_args__ = (
+        UniqueConstraint("scorebook_id", "uid"),
+        Index("ix_evenings_latest", "scorebook_id", "date", "id"),
+    )
+
+    id: Mapped[Key]
+    scorebook_id: Mapped[InScorebook]
+    uid: Mapped[str]
+    link: Mapped[str] = mapped_column(unique=True)
+    version: Mapped[str]  # changes with any of its games
+    date: Mapped[date]
+    format: Mapped[dict[str, Any]] = mapped_column(JSON)
+    expected: Mapped[list[str]] = mapped_column(JSON)
+
+
+class SavedRules(Model):
+    __tablename__ = "saved_rules"
+
+    scorebook_id: Mapped[InScorebook] = mapped_column(primary_key=True)
+    name_key: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    edition_key: Mapped[str]
+    house_rules: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
+class Game(Model):
+    __tablename__ = "games"
+    __table_args__ = (
+        UniqueConstraint("scorebook_id", "uid"),
+        Index("ix_games_history", "scorebook_id", "deleted", "played_on", "id"),
+        Index("ix_games_edition", "scorebook_id", "deleted", "edition_key", "played_on", "id"),
+        Index("ix_games_progress", "scorebook_id", "deleted", "finished", "changed_at"),
+        Index("ix_games_series", "scorebook_id", "series", "id"),
+        Index("ix_games_evening", "evening_id", "sitting", "table_number"),
+        Index("ix_games_size", "scorebook_id", "size"),
+    )
+
+    id: Mapped[Key]
+    scorebook_id: Mapped[InScorebook]
+    uid: Mapped[str]  # names the game in exports and on phones, and grants nothing
+    series: Mapped[str]  # the same for a game and all its rematches
+    score_link: Mapped[str] = mapped_column(unique=True)
+    watch_link: Mapped[str] = mapped_column(unique=True)
+    version: Mapped[str]
+    in_statistics: Mapped[bool]
+    deleted: Mapped[bool]
+    taps: Mapped[list[Any]] = mapped_column(JSON)
+    size: Mapped[int]  # of its changes, in bytes
+
+    # Set for a game at a club's table.
+    evening_id: Mapped[int | None] = mapped_column(ForeignKey("evenings.id", ondelete="SET NULL"))
+    sitting: Mapped[int | None]
+    table_number: Mapped[int | None]
+    final: Mapped[bool | None]
+
+    # Derived from the history, so that lists and standings need not replay each game.
+    played_on: Mapped[date]  # its latest day
+    changed_at: Mapped[float] = mapped_column(Double)
+    edition_key: Mapped[str]
+    scoring: Mapped[str]  # equal for games whose points add up
+    finished: Mapped[bool]
+    played: Mapped[int] = mapped_column(server_default="0")
+    words: Mapped[str]  # the title and the note, to search in
+
+    sitters: Mapped[list["StoredSeat"]] = relationship(
+        order_by="StoredSeat.number", lazy="joined", passive_deletes=True
+    )
+
+
+class StoredSeat(Model):
+    """Someone who sits in a game, or did before a change that can be undone."""
+
+    __tablename__ = "seats"
+    __table_args__ = (Index("ix_seats_player", "player_id", "game_id"), Index("ix_seats_merged", "merged_from"))
+
+    game_id: Mapped[InGame]
+    number: Mapped[Key]  # what the game's history calls them
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    merged_from: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="SET NULL"))
+    seat: Mapped[int | None]  # derived, as is all below
+    rank: Mapped[int | None]  # once the game is finished
+    place: Mapped[int | None]  # as it stands, once the game has begun
+    total: Mapped[int | None] = mapped_column(BigInteger)
+    wins: Mapped[int | None]
+
+    player: Mapped[Player] = relationship(foreign_keys=player_id, lazy="joined")
+
+
+class StoredChange(Model):
+    """Rows are only ever added."""
+
+    __tablename__ = "changes"
+
+    game_id: Mapped[InGame]
+    number: Mapped[Key]
+    change: Mapped[str]  # a `Change`, as JSON
+
+
+class StoredTally(Model):
+    """Derived: a `Tally` for each seat and each day of a game."""
+
+    __tablename__ = "tallies"
+
+    game_id: Mapped[InGame]
+    seat: Mapped[Key]
+    day: Mapped[date] = mapped_column(primary_key=True)
+    rounds: Mapped[int]
+    rounds_won: Mapped[int]
+    points: Mapped[int] = mapped_column(BigInteger)
+    highest: Mapped[int]
+    lowest: Mapped[int]
+    racks: Mapped[int]
+    racks_worth: Mapped[int]
+    jokers: Mapped[int]

@@ -1,0 +1,74 @@
+"""Static files, minified, under an address that changes with their content so that phones can keep them."""
+
+import base64
+import hashlib
+import io
+import re
+from functools import cache
+from pathlib import Path
+from typing import IO
+
+from flask import Flask, Response, abort, g, send_file
+from markupsafe import Markup
+from rcssmin import cssmin
+from rjsmin import jsmin
+
+_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+
+
+def install(app: Flask, folder: Path) -> None:
+    files = _read(folder)
+    current = hashlib.sha256(b"".join(files.values())).hexdigest()[:8]
+
+    def send(name: str, caching: str) -> Response:
+        if name not in files:
+            abort(404)
+        return Response(files[name], mimetype=_TYPES[Path(name).suffix], headers={"Cache-Control": caching})
+
+    @app.get("/static/<version>/<path:name>")
+    def asset(version: str, name: str) -> Response:
+        return send(name, "max-age=31536000, immutable" if version == current else "no-cache")
+
+    @app.get("/service-worker.js")
+    def service_worker() -> Response:
+        return send("js/service-worker.js", "no-cache")  # it controls only what lies below its own address
+
+    def inline_style(name: str) -> Markup:
+        g.style_hash = base64.b64encode(hashlib.sha256(files[name]).digest()).decode()  # for the content policy
+        return Markup(files[name].decode())
+
+    app.jinja_env.globals.update(asset=lambda name: f"/static/{current}/{name}", inline_style=inline_style)
+
+
+@cache
+def _read(folder: Path) -> dict[str, bytes]:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
+    minifiers = {".css": cssmin, ".js": jsmin}
+    files = {
+        path.relative_to(folder).as_posix(): minifiers.get(path.suffix, bytes)(path.read_bytes()) for path in paths
+    }
+
+    def joined(*beginnings: str) -> bytes:
+        return b"".join(content for start in beginnings for name, content in files.items() if name.startswith(start))
+
+    # Each folder of styles is served as one file, which saves a slow phone its round trips.
+    screens = [
+        each.name for each in (folder / "css").iterdir() if each.is_dir() and each.name not in ("common", "paper")
+    ]
+    bundles = {f"{name}.css": joined("css/tiles.css", "css/common/", f"css/{name}/") for name in sorted(screens)}
+    return files | bundles | {"paper.css": joined("css/tiles.css", "css/paper/")}
+
+
+def download(content: bytes | IO[bytes], name: object, kind: str, mimetype: str) -> Response:
+    words = re.findall(r"\w+", str(name).lower())
+    filename = f"{'-'.join(words)[:80]}.{kind}"
+    file = io.BytesIO(content) if isinstance(content, bytes) else content
+    response = send_file(file, mimetype, as_attachment=kind != "pdf", download_name=filename)
+    del response.headers["Cache-Control"]
+    return response

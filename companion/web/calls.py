@@ -1,0 +1,30 @@
+"""What the JSON calls share. The link in the address authorises a call, so it needs no cookie or token."""
+
+import json
+from urllib.parse import urljoin
+
+from flask import Response, abort, jsonify, request, url_for
+
+from companion.rules.language import _
+from companion.storage.values import Value, decode
+
+
+def json_body(kind: type[Value]) -> Value:
+    """Another site's form cannot send this content type, which is why these calls need no token."""
+    if not request.is_json:
+        abort(415, _("Send the body as application/json."))
+    try:
+        body = json.loads(request.get_data())
+    except (ValueError, RecursionError):
+        abort(400, _("The body is not valid JSON."))
+    return decode(kind, body)
+
+
+def created(body: dict[str, object]) -> Response:
+    response = jsonify(body)
+    response.status_code, response.location = 201, str(body["api_url"])
+    return response
+
+
+def full_url(endpoint: str, link: str, **values: str) -> str:
+    return urljoin(request.host_url, url_for(endpoint, link=link, **values))  # type: ignore[arg-type]

@@ -1,1 +1,0 @@
-"""Works out what the templates show, so that they do no arithmetic."""

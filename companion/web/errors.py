@@ -1,0 +1,121 @@
+"""Every failure as a page in the app's style, or as JSON problems."""
+
+import errno
+from collections.abc import Sequence
+
+from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
+from flask_wtf.csrf import CSRFError
+from sqlalchemy import exc
+from werkzeug.exceptions import HTTPException
+
+from companion.rules.language import Text, _
+from companion.rules.problems import Conflict, Denied, NotFound, Problem, Refused, TooLarge
+from companion.storage.database import Replaced, means_damage
+from companion.workers import WorkFailed
+
+_STATUSES = {Conflict: 409, NotFound: 404, Denied: 403, TooLarge: 413}
+_TITLES = {403: _("Not with this link"), 404: _("Nothing here"), 409: _("The game has moved on")}
+_MESSAGES = {
+    404: _("There is nothing at this address. If it was a link to a game, it may be cut short."),
+    405: _("This address cannot be used that way."),
+    500: _("Something went wrong on the server. Try again."),
+}
+
+DAMAGED = Problem("database-damaged", _("The server’s database is damaged. Whoever runs it needs to restore a backup."))
+_DISK_FULL = Problem("disk-full", _("The server’s disk is full or cannot be written to, so nothing was saved."))
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(Refused, lambda refused: answer(status_of(refused), refused.problems))
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(CSRFError, _form_expired)
+    app.register_error_handler(WorkFailed, _work_failed)
+    app.register_error_handler(exc.DatabaseError, _maybe_damaged)
+    app.register_error_handler(Replaced, _database_replaced)
+    app.register_error_handler(OSError, _maybe_disk_full)
+    for kind in (exc.OperationalError, exc.TimeoutError):
+        app.register_error_handler(kind, _storage_failed)
+
+
+def status_of(refused: Refused) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(refused, kind)), 422)
+
+
+def problems_json(problems: Sequence[Problem]) -> list[dict[str, object]]:
+    return [
+        {"code": each.code, "message": each.message, "tiles": [*map(str, each.tiles)], "field": each.field}
+        for each in problems
+    ]
+
+
+def answer(status: int, problems: Sequence[Problem]) -> Response:
+    is_call = request.path.startswith("/api/") or request.path.endswith((".pdf", ".csv", "/health"))
+    if is_call and "text/html" not in request.headers.get("Accept", ""):
+        return make_response(jsonify(problems=problems_json(problems)), status)
+    title = _TITLES.get(status, _("That did not work"))
+    page = render_template("web/error.html", title=title, problems=problems, typed=_worth_resending(status))
+    return make_response(page, status)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    text = _MESSAGES.get(status, _("This request cannot be read."))
+    if isinstance(given := vars(error).get("description"), Text):
+        text = given
+    elif status == 413:
+        text = _("That is too large to send: the limit is {most} MB.", most=(request.max_content_length or 0) // 10**6)
+    response = answer(status, [Problem(error.name.lower().replace(" ", "-"), text)])
+    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    return response
+
+
+def _form_expired(_error: CSRFError) -> Response:
+    why = _("This form has expired, or the browser blocks cookies. Nothing was saved.")
+    return answer(400, [Problem("form-expired", why)])
+
+
+def _work_failed(_error: WorkFailed) -> Response:
+    if request.path.endswith(".pdf"):
+        return answer(503, [Problem("no-pdf", _("The PDF could not be made this time. Try again."))])
+    return answer(503, [Problem("no-answer", _("The server could not work that out this time. Try again."))])
+
+
+def _maybe_damaged(error: exc.DatabaseError) -> Response:
+    if not means_damage(error.orig):
+        raise error
+    current_app.config["DATABASE_DAMAGED"] = True
+    current_app.logger.error("The database is damaged. Restart the app to see how to restore a backup.")
+    return answer(503, [DAMAGED])
+
+
+def _database_replaced(error: Replaced) -> Response:
+    current_app.logger.error("%s Restart the app.", error)
+    why = _("The server’s database was removed or replaced, so nothing was saved. Whoever runs it needs to restart it.")
+    return answer(503, [Problem("database-replaced", why)])
+
+
+def _maybe_disk_full(error: OSError) -> Response:
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS):
+        raise error
+    current_app.logger.error("A temporary file could not be written: %s", error.strerror)
+    return answer(503, [_DISK_FULL])
+
+
+def _storage_failed(error: Exception) -> Response:
+    reason = str(getattr(error, "orig", "timeout"))
+    current_app.logger.error("The database refused a request: %s", reason)
+    if "full" in reason or "space" in reason or "I/O" in reason:
+        problem = _DISK_FULL
+    elif "lock" in reason or "timeout" in reason:
+        problem = Problem("database-busy", _("The database is locked by another program, so nothing was saved."))
+    else:
+        problem = Problem("database-down", _("The database does not answer, so nothing was saved."))
+    return answer(503, [problem])
+
+
+def _worth_resending(status: int) -> list[tuple[str, str]]:
+    """What our own form sent, if sending it again may work. Another site's form is never offered."""
+    ours = request.origin == request.host_url.rstrip("/") and request.mimetype == "application/x-www-form-urlencoded"
+    if status not in (400, 429, 500, 503) or not ours:
+        return []
+    return [(name, value) for name, value in request.form.items(multi=True) if name != "csrf_token"]

@@ -1,0 +1,145 @@
+"""The form that all others build on: its errors are problems, worded in the reader's language."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from flask_wtf import FlaskForm
+from wtforms import DateField, Field, FieldList, IntegerField, SelectField
+from wtforms.validators import Optional, StopValidation
+
+from companion.rules.language import Text, _
+from companion.rules.problems import Problem, Refused
+from companion.storage.values import NOT_A_DATE, NOT_A_NUMBER, about, decode
+from companion.web.errors import status_of
+
+
+class _AsProblems:
+    """Stands in for WTForms' own catalogue."""
+
+    def gettext(self, message: str) -> Problem:
+        if "integer" in message:
+            return NOT_A_NUMBER
+        return NOT_A_DATE if "date" in message else Problem("not-a-choice", _("Choose one of those on offer."))
+
+
+class Fits:
+    """A validator that holds a field to one of the types in `storage.values`."""
+
+    def __init__(self, kind: Any) -> None:
+        self.kind = kind
+
+    def __call__(self, _form: object, field: Field) -> None:
+        if field.process_errors:
+            raise StopValidation
+        with _as_field_error():
+            field.data = decode(self.kind, field.data)
+
+
+def readable_by(read: Callable[[str], object]) -> Callable[[object, Field], None]:
+    """A validator that leaves the text as it was typed."""
+
+    def validate(_form: object, field: Field) -> None:
+        with _as_field_error():
+            read(field.data)
+
+    return validate
+
+
+@contextmanager
+def _as_field_error() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refused:
+        raise StopValidation(refused.problems[0]) from None  # type: ignore[arg-type]
+
+
+class NumberField(IntegerField):
+    """Blank unless it is `required`. It takes the minus signs that keyboards and this app's own pages produce."""
+
+    def __init__(self, label: Text | None, kind: Any, required: bool = False, **more: Any) -> None:
+        super().__init__(label, [Fits(kind)] if required else [Optional(), Fits(kind)], **more)
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        super().process_formdata([re.sub(r"^\s*[-−–] ?", "-", text) for text in valuelist])
+
+
+class ChoiceField(SelectField):
+    """Its data is one of the keys of `options`, whatever their type."""
+
+    def __init__(self, label: Text | None, options: Mapping[Any, Any] | None = None, **more: Any) -> None:
+        super().__init__(label, **more)
+        self.coerce = lambda given: self._values.get(as_typed(given), given)
+        self.offer(options or {})
+
+    def offer(self, options: Mapping[Any, Any]) -> None:
+        self.options, self._values = options, {as_typed(value): value for value in options}
+        self.choices = [(as_typed(value), label) for value, label in options.items()]
+        if hasattr(self, "data"):
+            self.data = self.coerce(self.data)
+
+
+def as_typed(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
+
+
+class Form(FlaskForm):  # type: ignore[misc]
+    class Meta:
+        csrf = False  # every post is checked before it reaches a view
+
+        def get_translations(self, _form: object) -> _AsProblems:
+            return _AsProblems()
+
+    refusal = 422
+
+    @property
+    def status(self) -> int:
+        return self.refusal if self.errors else 200
+
+    @property
+    def problems(self) -> list[Problem]:
+        fields = [each for field in self for each in (field if isinstance(field, FieldList) else [field])]
+        return [*self.form_errors, *(replace(each, field=field.name) for field in fields for each in field.errors)]
+
+    def require_valid(self) -> None:
+        """For a request that has no page to show the form on."""
+        if not self.validate():
+            raise Refused(*(about(each.field, each) for each in self.problems))
+
+    def field_for(self, place: str) -> Field | None:
+        """The field that holds what a problem calls "racks.2" or "target"."""
+        name, _dot, index = place.partition(".")
+        field: Field | None = self._fields.get(name)
+        if isinstance(field, FieldList):
+            return field.entries[int(index)] if index.isdigit() and int(index) < len(field) else None
+        return field
+
+    @contextmanager
+    def showing_problems(self) -> Iterator[None]:
+        """A refusal ends the block, and each of its problems goes beside its field."""
+        try:
+            yield
+        except Refused as refused:
+            self.refusal = status_of(refused)
+            for problem in refused.problems:
+                if field := self.field_for(problem.field):
+                    field.errors = [*field.errors, problem]  # type: ignore[list-item]
+                else:
+                    self.form_errors.append(problem)
+
+    @property
+    def errors(self) -> list[Problem]:
+        return self.problems
+
+
+class PeriodForm(Form):
+    first = DateField(_("From"), [Optional()])
+    last = DateField(_("To"), [Optional()])
+
+    def validate_last(self, last: Field) -> None:
+        if last.data and self.first.data and last.data < self.first.data:
+            raise StopValidation(Problem("period-backwards", _("The period ends before it begins.")))  # type: ignore[arg-type]

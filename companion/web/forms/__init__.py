@@ -1,1 +1,0 @@
-"""What the pages' forms hold. Their limits are those of `records.values`, which the JSON calls share."""

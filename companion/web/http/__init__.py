@@ -1,1 +1,0 @@
-"""What every request passes through: the server, limits, headers, language, errors and files."""

@@ -1,1 +1,0 @@
-"""The screens, with a blueprint for each folder. Every one works without JavaScript."""

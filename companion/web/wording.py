@@ -1,0 +1,125 @@
+"""How templates write numbers, dates, names and rules, in the reader's language."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from urllib.parse import urlencode
+
+import segno
+from babel.dates import format_date, format_time
+from babel.numbers import format_decimal, format_percent
+from flask import Flask, current_app, request
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+from companion.rules.checks import turn_kind
+from companion.rules.editions import EDITIONS, Edition
+from companion.rules.house_rules import HOUSE_RULES
+from companion.rules.language import Text, _, all_of, as_html, ngettext, one_of
+from companion.rules.rounds import tile_costs
+from companion.rules.statements import blocked_statement, statements, turn_penalty
+from companion.rules.tiles import COLOURS
+from companion.storage.links import BY_INVITATION
+from companion.web.languages import language
+from companion.web.phone import on_phone
+
+_ORDINALS = {
+    # Translators: a place, for each of the language's forms of ordinal: one, two, few and other. Most use only "th".
+    "one": _("{place}st"),
+    "two": _("{place}nd"),
+    "few": _("{place}rd"),
+    "other": _("{place}th"),
+}
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    filters = (signed, points, ordinal, day, moment, minutes, percent, decimal, bdi, dotted, all_of, one_of, qr_code)
+    app.jinja_env.filters.update({each.__name__: each for each in filters})
+    functions = (
+        _,
+        ngettext,
+        zip,
+        script_words,
+        same_page,
+        copies_remain,
+        statements,
+        blocked_statement,
+        turn_penalty,
+        turn_kind,
+        tile_costs,
+    )
+    app.jinja_env.globals.update({each.__name__: each for each in functions})
+    app.jinja_env.globals.update(
+        EDITIONS=EDITIONS, HOUSE_RULES=HOUSE_RULES, COLOURS=COLOURS, BY_INVITATION=BY_INVITATION
+    )
+
+
+def signed(number: int) -> str:
+    return _left_to_right(f"{number:+}".replace("-", "−")) if number else "0"
+
+
+def points(number: int, rules: Edition) -> str:
+    """Penalties are written as people write them, with no plus."""
+    return str(number) if rules.lowest_is_best and number >= 0 else signed(number)
+
+
+def ordinal(place: int) -> str:
+    return _ORDINALS.get(language().locale.ordinal_form(place), _ORDINALS["other"]) % {"place": place}
+
+
+def day(when: date) -> str:
+    return format_date(when, "medium", language().locale)
+
+
+def moment(seconds: float) -> Text:
+    when = on_phone(seconds)
+    return _("{day}, {time}", day=day(when.date()), time=format_time(when.time(), "short", locale=language().locale))
+
+
+def minutes(seconds: int) -> str:
+    return "{}:{:02}".format(*divmod(seconds, 60))
+
+
+def percent(part: float) -> str:
+    return format_percent(part, locale=language().locale)
+
+
+def decimal(number: float) -> str:
+    return format_decimal(number, "0.0", language().locale)
+
+
+def bdi(name: object) -> Markup:
+    """Returns a name that stands outside any message, in its own direction."""
+    return Markup(f"<bdi>{as_html(name)}</bdi>")
+
+
+def dotted(parts: Iterable[object]) -> Markup:
+    """Returns one line of the parts that are not empty."""
+    return Markup(" · ".join(as_html(part) for part in parts if part))
+
+
+def copies_remain() -> Text:
+    return ngettext(
+        "The server’s automatic backups keep a copy for up to {count} day of use.",
+        "The server’s automatic backups keep a copy for up to {count} days of use.",
+        current_app.config["BACKUP_DAYS"],
+    )
+
+
+def script_words(words: Mapping[str, Text]) -> Markup:
+    """Sentences for a script, which fills in their fields."""
+    patterns = htmlsafe_json_dumps({key: text.pattern for key, text in words.items()}, ensure_ascii=False)
+    return Markup('<script type="application/json" class="words">{}</script>').format(patterns)
+
+
+def same_page(**query: object) -> str:
+    return f"?{urlencode(request.args.to_dict() | query)}"
+
+
+def qr_code(url: str) -> Markup:
+    return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
+
+
+def _left_to_right(figure: str) -> str:
+    """In a line that runs right to left, a sign would else move behind its number."""
+    return f"\u200e{figure}" if language().right_to_left else figure

@@ -1,0 +1,45 @@
+// Shows the server's question of which rounds count. Its form is the one that works without scripts.
+import { $, ask, el, parse, refresh, settle } from "../../web/dom.js";
+import { without } from "./outbox.js";
+import { change, flush } from "./sender.js";
+
+export function decide(batch, html) {
+  if ($("#merge")) return;
+  const dialog = el("dialog", { class: "merge", "aria-labelledby": "merge-title", onclose: () => dialog.remove() });
+  const show = (form) => {
+    dialog.replaceChildren(form);
+    settle();
+  };
+  let busy = false;
+
+  dialog.onsubmit = async (event) => {
+    const { target: form, submitter } = event;
+    event.preventDefault();
+    if (submitter?.getAttribute("formmethod") === "dialog") return dialog.close();
+    if (busy) return;
+    const body = new URLSearchParams(new FormData(form));
+    if (submitter?.name) body.set(submitter.name, submitter.value);
+    busy = true;
+    try {
+      const response = await ask(form.action, { method: "POST", body });
+      const next = $("#merge", parse(await response.text()));
+      if (next) return show(next);
+      if (response.redirected) {
+        await refresh();
+        const keys = batch.map((each) => each.key);
+        change((list) => without(list, keys));
+      }
+    } catch {
+      // The entries still wait, and the notice on the page leads back here.
+    } finally {
+      busy = false;
+    }
+    dialog.close();
+    settle();
+    flush();
+  };
+  show($("#merge", parse(html)));
+  document.body.append(dialog);
+  dialog.showModal();
+  $("h1", dialog).focus();
+}

@@ -1,6 +1,7 @@
 """Reads the rows that hold scores, and tells the rounds from the totals among them by adding up."""
 
 import datetime
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -107,7 +108,7 @@ def _heading_date(row: GridRow, is_below_names: bool) -> str:
     """Returns the cell with a date, if there is one. A title holds all sorts of figures, so there it must be whole."""
     for cell in row.cells:
         date = date_in(cell)
-        if date and (is_below_names or (date.year and number_in(cell) is None)):
+        if date and (is_below_names or (date.year and not re.fullmatch(r"\d+([.,]\d+)?", cell))):
             return cell
     return ""
 

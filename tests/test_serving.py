@@ -11,7 +11,7 @@ from itertools import islice
 
 import pytest
 
-from companion.web.limits import MOST_WAITING
+from companion.web.limits import LARGEST_BODY, MOST_WAITING
 from tests.people import BOOKLET, FOUR, Person
 from tests.servers import Granian, Server, free_port, has_ended, rounds_in, until
 
@@ -37,14 +37,23 @@ def test_under_granian_it_works_backs_up_and_stops_cleanly(tmp_path, pango):
         assert b"Ana" in server.call("GET", game["score_url"])[1]
         assert server.call("GET", f"{game['score_url']}/record.pdf")[1].startswith(b"%PDF")
         assert server.call("POST", "/api/check/play", SEARCH)[1]["tiles"] == "r4"
-        in_chunks = iter([json.dumps(NEW_GAME).encode()])
-        assert post(server, "/api/games", in_chunks, {"Content-Type": "application/json"})[0].status == 201
 
         processes = server.processes()
         server.process.terminate()
         assert server.process.wait(60) == 0
         until(lambda: all(map(has_ended, processes)))
     assert rounds_in(max(tmp_path.glob("backups/automatic-*"))) == 4
+
+
+@either_server
+def test_a_body_in_chunks_is_taken_whole_or_not_at_all(kind, tmp_path):
+    def sends(*chunks):
+        return post(server, "/api/games", iter(chunks), {"Content-Type": "application/json"})[0].status
+
+    game = json.dumps(NEW_GAME).encode()
+    with kind(tmp_path) as server:
+        assert sends(game[:9], game[9:]) == 201
+        assert sends(game, b" " * LARGEST_BODY) == 413
 
 
 @either_server

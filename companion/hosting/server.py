@@ -1,8 +1,10 @@
 """The server that the `companion` command runs: waitress, which installs on every system."""
 
+import ctypes
 import errno
 import gc
 import logging
+import platform
 import signal
 import socket
 import sys
@@ -17,6 +19,7 @@ from companion.web.limits import SERVER_THREADS
 from companion.workers import close_lanes
 
 MOST_OPEN_FILES = 10_240  # the most that macOS grants
+M_MMAP_THRESHOLD = -3  # from glibc's malloc.h
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -35,6 +38,9 @@ def run_server(app: Flask, listener: socket.socket) -> None:
     """Serves until a signal to stop. Saves that have begun are then finished, and slow work is not."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal with many phones
     gc.freeze()  # what start-up made stays for good, and scanning it would pause every request
+    if platform.libc_ver()[0] == "glibc":
+        # Large blocks go back to the system when freed. Otherwise each thread keeps the memory of its largest upload.
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 256_000)
     server = create_server(
         app,
         sockets=[listener],

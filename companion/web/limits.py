@@ -31,6 +31,7 @@ def install(app: Flask) -> None:
     # By kind and address. Each count is forgotten a minute after it began.
     app.extensions["request_counts"] = TTLCache(maxsize=100_000, ttl=60)
     app.before_request(_allow_large_upload)
+    app.before_request(_refuse_overlong_chunks)
 
 
 def _allow_large_upload() -> None:
@@ -48,6 +49,13 @@ def takes_up_to(most: int) -> Callable[[View], View]:
         return view
 
     return allow
+
+
+def _refuse_overlong_chunks() -> None:
+    """A call's body that comes without a length would be cut off at the limit, and its start taken for the whole."""
+    if request.content_length is None and request.method != "GET" and request.path.startswith("/api/"):
+        request.get_data()
+        request.stream.read(1)  # answers 413 at the limit
 
 
 def count(kind: str) -> None:

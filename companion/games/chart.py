@@ -1,70 +1,68 @@
-"""Where the lines of a game's chart go."""
+"""Where the lines of a game's chart go. Coordinates are percentages of its width and height, from the top left."""
 
-from collections import Counter
-from collections.abc import Iterator
+import math
 from itertools import count
 from typing import NamedTuple
 
 from companion.games.game import GameRecord
 
-RIGHT, TOP, BOTTOM = 326, 12, 150
-DIGIT = 10  # the width of one in a label
+FEWEST_ROUNDS = 4  # a shorter game is read more easily from its rounds
 MOST_POINTS = 60  # of a line, however long the game
-MOST_MARKED = 13
-
-Point = tuple[float, float]
 
 
 class Chart(NamedTuple):
-    lines: list[list[Point]]  # one for each seat
-    marks: list[list[Point]]
-    levels: list[tuple[int, float]]  # a value and its y
-    rounds: list[tuple[int, float]]  # a round and its x
-    left: int
-    right: int = RIGHT
+    lines: list[list[tuple[float, float]]]  # for each seat, its x and y after each round
+    levels: dict[int, float]  # the y of each labelled total
+    rounds: dict[int, float]  # the x of each labelled round
 
 
-def chart_game(game: GameRecord) -> Chart:
-    """Running totals or, where no points are given, rounds won."""
-    played, standings = game.score.played, dict(_standings(game))
-    figures = [figure for totals in standings.values() for figure in totals]
-    lowest, highest = min(figures), max(min(figures) + 1, *figures)
-    step = _round_step(highest - lowest, 4)
-    lowest, highest = lowest // step * step, -(-highest // step) * step
-    left = DIGIT * (max(len(f"{each:+}") for each in (lowest, highest)) + 1)
+def chart_game(game: GameRecord) -> Chart | None:
+    """Returns the chart of the running totals, or of the wins where no points are given. A short game has none."""
+    played = game.score.played
+    if played < FEWEST_ROUNDS:
+        return None
+    standings = _standings(game)
+    lowest = min(min(figures) for figures in standings.values())
+    highest = max(max(figures) for figures in standings.values())
+    step = _round_step(highest - lowest, most_steps=3)
+    bottom = math.floor(lowest / step) * step
+    top = max(math.ceil(highest / step) * step, bottom + step)
 
     def x(number: int) -> float:
-        return round(left + (RIGHT - left) * number / max(played, 1), 1)
+        return round(100 * number / played, 1)
 
-    def y(value: int) -> float:
-        return round(BOTTOM - (BOTTOM - TOP) * (value - lowest) / (highest - lowest), 1)
+    def y(figure: int) -> float:
+        return round(100 * (top - figure) / (top - bottom), 1)
 
-    lines = [[(x(number), y(totals[seat])) for number, totals in standings.items()] for seat in range(len(game.names))]
-    every = _round_step(played, 6)
-    return Chart(
-        lines,
-        [line[1:] if played <= MOST_MARKED else line[-1:] for line in lines],
-        [(value, y(value)) for value in range(lowest, highest + 1, step)],
-        [(number, x(number)) for number in range(every, played + 1, every)],
-        left,
-    )
+    lines = []
+    for seat in range(len(game.names)):
+        lines.append([(x(number), y(figures[seat])) for number, figures in standings.items()])
+    every = _round_step(played, most_steps=6)
+    levels = {figure: y(figure) for figure in range(bottom, top + 1, step)}
+    rounds = {number: x(number) for number in range(every, played + 1, every)}
+    return Chart(lines, levels, rounds)
 
 
-def _standings(game: GameRecord) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """The figures before the first round, and after evenly spread ones up to the last."""
-    rows, terms = [row for row in game.score.rows if row.counted], game.setup.terms
+def _standings(game: GameRecord) -> dict[int, tuple[int, ...]]:
+    """Returns each seat's figure before the first round, and after evenly spread rounds up to the last."""
+    terms = game.setup.terms
+    rows = [row for row in game.score.rows if row.counted]
     every = len(rows) // MOST_POINTS + 1
-    wins, done = Counter(dict(enumerate(terms.carried_wins))), 0
-    yield 0, terms.carried if game.rules.gives_points else terms.carried_wins
-    for number in sorted({*range(every, len(rows), every), len(rows)} - {0}):
-        if game.rules.gives_points:
-            yield number, rows[number - 1].totals
-        else:
-            wins.update(seat for row in rows[done:number] for seat in row.result.winners)
-            done = number
-            yield number, tuple(wins.values())
+    numbers = [*range(every, len(rows), every), len(rows)]
+    if game.rules.gives_points:
+        return {0: terms.carried} | {number: rows[number - 1].totals for number in numbers}
+
+    standings = {0: terms.carried_wins}
+    wins = list(terms.carried_wins)
+    for number, row in enumerate(rows, 1):
+        for seat in row.result.winners:
+            wins[seat] += 1
+        if number % every == 0 or number == len(rows):
+            standings[number] = tuple(wins)
+    return standings
 
 
-def _round_step(span: int, most: int) -> int:
-    steps: Iterator[int] = (lead * 10**power for power in count() for lead in (1, 2, 5))
-    return next(step for step in steps if span <= step * most)
+def _round_step(span: int, most_steps: int) -> int:
+    """Returns the least of 1, 2, 5, 10, 20 and so on that covers the span in that many steps."""
+    steps = (lead * 10**power for power in count() for lead in (1, 2, 5))
+    return int(next(step for step in steps if span <= step * most_steps))

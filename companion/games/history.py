@@ -30,9 +30,12 @@ class RoundHistory(NamedTuple):
     versions: tuple[Version, ...]
 
     @property
+    def first_entry(self) -> Entry:
+        return next((version.entry for version in self.versions if version.entry), self.played.entry)
+
+    @property
     def corrected(self) -> bool:
-        first = next((version.entry for version in self.versions if version.entry), self.played.entry)
-        return self.played.entry != first
+        return self.played.entry != self.first_entry
 
 
 @dataclass(frozen=True)

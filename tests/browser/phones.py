@@ -73,7 +73,10 @@ class Phone:
         expect(self(within)).to_contain_text(text)
 
     def shows_totals(self, totals):
-        expect(self(".seats .total")).to_have_text(totals.split())
+        """In seat order, though a finished game lists them by place."""
+        expect(self(".table .total")).to_have_count(len(totals.split()))
+        for seat, total in enumerate(totals.split()):
+            expect(self(f".table [data-seat='{seat}'] .total")).to_have_text(total)
 
     def has_waiting(self, count):
         expect(self(".rounds .pending, #waiting .late")).to_have_count(count)

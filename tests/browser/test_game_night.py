@@ -107,16 +107,42 @@ def test_the_totals_and_the_newest_round_stay_in_sight_on_a_small_phone(phone, s
     ana.tap("Send the result")
     expect(ana("#save[href]")).to_be_visible()
     assert ana("#text").input_value().splitlines()[3:] == [
-        "1.  Cy  +63",
-        "2.  Dee  +19",
-        "3.  Alexander  −8",
-        "4.  Alexandra  −74",
+        "1. Cy: +63",
+        "2. Dee: +19",
+        "3. Alexander: −8",
+        "4. Alexandra: −74",
     ]
     ana.tap("Copy the text")
     ana.shows("Copied")
     with ana.page.expect_download() as download:
         ana.tap("Save the picture")
     assert download.value.path().read_bytes()[1:4] == b"PNG"
+
+
+@pytest.mark.parametrize(("seats", "locale"), [(5, "he"), (6, "de")])
+def test_five_or_six_stand_over_their_own_totals_and_fit_a_small_phone_to_the_finish(phone, server, seats, locale):
+    names = ["Bartholomew", "María de los Ángeles", "Konstantinos", "Dan K.", "Maximiliane", "שושנה"][:seats]
+    game = server.new_game("xp", names, rounds=5, house_rules={"ranking": "wins"})
+    for _ in range(3):
+        server.play(game, [40, "", 51, 62, 73, 84][:seats])
+    ana = phone(game["score_url"], locale=locale, **SMALL)
+
+    def plays_a_round():
+        ana.settles()
+        ana("[data-ending='0']").click()
+        ana.keys("9 > " * (seats - 1))
+
+    plays_a_round()
+    expect(ana(".undo")).to_be_visible()
+    assert in_sight(ana, ".seats li, .rounds li:last-child, .next .button")
+    for seat in ana(".seats li").all():
+        name, total = (seat.locator(part).bounding_box() for part in (".name", ".total"))
+        assert (name["x"], name["width"]) == (total["x"], total["width"])
+    assert len({name.bounding_box()["y"] for name in ana(".seats .name").all()}) == 2
+
+    plays_a_round()
+    expect(ana(".places .cut").first).to_have_text(names[1])
+    assert in_sight(ana, ".winner, .places li, .chart, .next .primary")
 
 
 def test_someone_sits_out_joins_and_leaves_on_the_pad(phone, server):

@@ -113,7 +113,8 @@ def test_the_board_history_standings_csv_and_scorebook_file_agree(app):
         def everything_agrees(self):
             state, host, page = self.done[-1], self.host, self.game.page
             totals, wins = ([player[name] for player in state["players"]] for name in ("total", "wins"))
-            shown = figures(r'class="total [^>]*>([^<]+)', host.get(page).text)
+            seats = sorted(re.findall(r'data-seat="\d".*?</li>', host.get(page).text, re.S))
+            shown = figures(r'class="total[^>]*>([^<]+)', "".join(seats))
             assert shown in (totals, wins)
             assert figures(r"</bdi> ([−+]?\d+)</span>", host.get("/history").text) == shown
             assert host.get(f"{page}/changes").status_code == 200

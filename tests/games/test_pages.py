@@ -168,9 +168,38 @@ def test_the_board_shows_the_newest_rounds_and_pages_back(host):
     assert 'href="?before=25"' in host.get(game.page).text
 
 
+@pytest.mark.parametrize("rounds", [0, 3, 4])
+def test_a_game_has_a_chart_from_four_rounds_on(host, rounds):
+    game = host.starts(playing=BOOKLET[:rounds], open=True)
+    for ended in (False, True):
+        game.change(ended=ended)
+        for url in (game.page, game.links["watch_url"], f"{game.page}/result"):
+            assert ('class="chart' in host.get(url).text) == (rounds == 4)
+
+
+def test_the_finish_and_the_sent_result_list_the_places_and_say_why(host):
+    game = host.starts(players=["Ana", "Ben", "שרה"], playing=[[7, 3, ""]], house_rules={"scoring": "penalties"})
+    game.leave(1)
+    game.change(ended=True)
+    for url in (game.page, game.links["watch_url"]):
+        assert re.search("wins 1 שרה ?0 2 Ana ?7 3 Ben has left ?3 The lowest total", host.reads(url))
+    lines = re.search("<textarea.*?>(.*)</textarea>", host.get(f"{game.page}/result").text, re.S)[1].splitlines()
+    assert lines[3:6] == ["1. \u2068שרה\u2069: 0", "2. Ana: 7", "3. Ben: 3 · has left"]
+    assert lines[7].startswith("The lowest total")
+
+
+def test_corrected_stands_under_the_player_whose_rack_changed(host):
+    game = host.starts(playing=BOOKLET[:1])
+    game.correct("r1", ["", 5, 16, 4])
+    assert "Ana +25 Ben −5 Cy −16 Dee −4 corrected" in host.reads(game.page)
+    game.correct("r1", ["", 6, 16, 3])
+    assert "Ana +25 Ben −6 corrected Cy −16 Dee −3 " in host.reads(game.page)
+    assert host.reads(game.page).count("−3 corrected") == 0
+
+
 def test_a_games_page_charts_each_player_in_their_own_line(host):
     page = host.get(host.starts(playing=BOOKLET).page).text
-    lines = re.findall(r'<g class="line seat-\d">\s*<polyline points="([^"]+)" />\s*<path d="([^"]+)', page)
+    lines = re.findall(r'<g class="seat-\d">.*?points="([^"]+)".*?<path d="([^"]+)', page, re.S)
     heights = [float(points.rpartition(",")[2]) for points, _ in lines]
     assert sorted(range(4), key=heights.__getitem__) == [2, 3, 0, 1]
     assert len({marker for _, marker in lines}) == 4

@@ -21,6 +21,7 @@ from companion.games.store import get_game
 from companion.games.views import to_board
 from companion.games.wording import describe, entry_in_words, names_at, rack_in_words, rules_line
 from companion.rules.language import _
+from companion.rules.rounds import Entry, PointsRound, seated
 from companion.rules.scoring import ScoredRound
 from companion.web.access import url_to_share
 from companion.web.phone import device, notify, remember, remembered
@@ -35,34 +36,42 @@ STEPS_SHOWN = 30
 
 
 class PageOfRounds(NamedTuple):
+    """Some of a game's rounds, with the values of `before` that lead to the pages on either side."""
+
     rounds: list[tuple[SavedRound, ScoredRound]]
-    earlier: int | None  # what `before` is for the page before this one
+    earlier: int | None
     later: int | None
 
 
 class Fresh(NamedTuple):
+    """A change that the board offers to undo, for this many more seconds."""
+
     step: Step
-    seconds: int  # for which the board still offers to take it back
+    seconds: int
 
 
 class CutName(NamedTuple):
     """A name in three parts. Where it has to be cut, the middle one stays: it differs from every other name."""
 
     head: str
-    own: str
-    rest: str
+    own: str = ""
+    rest: str = ""
 
 
 def page_of_rounds(game: GameRecord, before: int | None) -> PageOfRounds:
+    """Returns the newest rounds, or those before the given count."""
     count = len(game.score.rows)
-    end = count if before is None else min(max(before, 1), count)
+    end = count
+    if before is not None:
+        end = min(max(before, 1), count)
     start = max(0, end - ROUNDS_SHOWN)
     rounds = list(zip(game.history.standing[start:end], game.score.rows[start:end], strict=True))
-    return PageOfRounds(rounds, start or None, end + ROUNDS_SHOWN if end < count else None)
+    later = end + ROUNDS_SHOWN if end < count else None
+    return PageOfRounds(rounds, earlier=start or None, later=later)
 
 
 def fresh_step(game: GameRecord, device: str) -> Fresh | None:
-    """The latest change, while this phone has only just made it."""
+    """Returns the latest change, if this phone has only just made it and can take it back."""
     history = game.history
     step = history.steps[-1]
     seconds = int(step.change.at + UNDO_SECONDS - time.time())
@@ -72,16 +81,31 @@ def fresh_step(game: GameRecord, device: str) -> Fresh | None:
     return None
 
 
+def corrected_seats(game: GameRecord, played: SavedRound) -> list[int]:
+    """Returns the seats whose rack or points differ from what was first saved."""
+    seats = len(game.names)
+    first = _entered(game.history.rounds[played.id].first_entry, seats)
+    now = _entered(played.entry, seats)
+    return [seat for seat in range(seats) if first[seat] != now[seat]]
+
+
+def _entered(entry: Entry, seats: int) -> Sequence[object]:
+    entry = seated(entry, seats)
+    if isinstance(entry, PointsRound):
+        return entry.points
+    return entry.racks
+
+
 def cut_names(names: Sequence[str]) -> list[CutName]:
     cut = []
-    for seat, name in enumerate(names):
-        others = (other for at, other in enumerate(names) if at != seat)
-        shared = max(_shared_letters(name, other) for other in others)
-        if 2 <= shared < len(name):
-            end = len(name) if len(name) - shared <= 5 else shared + 3
-            cut.append(CutName(name[:shared], name[shared:end], name[end:]))
+    for name in names:
+        shared = max((_shared_letters(name, other) for other in names if other != name), default=0)
+        if not 3 <= shared < len(name):
+            cut.append(CutName(name))
+        elif len(name) - shared <= 3:
+            cut.append(CutName(name[:shared], name[shared:]))
         else:
-            cut.append(CutName(name, "", ""))
+            cut.append(CutName(name[:shared], name[shared : shared + 2], name[shared + 2 :]))
     return cut
 
 
@@ -90,9 +114,12 @@ def _shared_letters(name: str, other: str) -> int:
 
 
 def letters(texts: Iterable[object]) -> str:
-    """The class that sizes a row of these to fill its columns."""
-    longest = max(len(str(text)) for text in texts)
-    return f"letters-{next((size for size in (3, 4, 5, 7) if longest <= size), 9)}"
+    """Returns the CSS class that sizes a row of these texts to fill its columns."""
+    longest = max(len(str(text).strip("\N{LEFT-TO-RIGHT MARK}")) for text in texts)
+    for size in (3, 4, 5, 7, 9):
+        if longest <= size:
+            return f"letters-{size}"
+    return "letters-11"
 
 
 @blueprint.get("")
@@ -171,5 +198,5 @@ def evening_url(game: GameRecord) -> str | None:
     return url_for("evening.evening", uid=uid) if owns(game.key) else url_for("watching.watch", link=link)
 
 
-for _function in (rules_line, names_at, cut_names, letters, rack_in_words, entry_in_words, describe):
+for _function in (rules_line, names_at, corrected_seats, cut_names, letters, rack_in_words, entry_in_words, describe):
     blueprint.add_app_template_global(_function)

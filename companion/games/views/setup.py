@@ -135,15 +135,23 @@ class Comparison(NamedTuple):
 
 
 def compare(before: GameRecord, after: GameRecord) -> Comparison | None:
-    """None if the totals, the places, the ending and the rounds that count all stay as they are."""
+    """Returns None if the totals, the places, the ending and the rounds that count all stay as they are."""
     pairs = list(zip(before.score.rows, after.score.rows, strict=True))
     dropped = [old.number for old, new in pairs if old.counted and not new.counted]
     added = [new.number for old, new in pairs if new.counted and not old.counted]
-    typed_totals = before.rules.joker_penalty != after.rules.joker_penalty and any(
-        isinstance(played.entry, PointsRound) or any(isinstance(rack, Total) for rack in played.entry.racks)
-        for played in before.history.standing
-    )
-    outcomes = [(each.totals, each.wins, each.ranks, each.finished) for each in (before.score, after.score)]
-    if not pairs or not (dropped or added or typed_totals or outcomes[0] != outcomes[1]):
-        return None
-    return Comparison(before, after, dropped, added, typed_totals)
+    typed_totals = before.rules.joker_penalty != after.rules.joker_penalty and _has_typed_totals(before)
+    if pairs and (dropped or added or typed_totals or _result(before) != _result(after)):
+        return Comparison(before, after, dropped, added, typed_totals)
+    return None
+
+
+def _result(game: GameRecord) -> tuple[object, ...]:
+    score = game.score
+    return score.totals, score.wins, score.ranks, score.finished
+
+
+def _has_typed_totals(game: GameRecord) -> bool:
+    for played in game.history.standing:
+        if isinstance(played.entry, PointsRound) or any(isinstance(rack, Total) for rack in played.entry.racks):
+            return True
+    return False

@@ -1,80 +1,125 @@
-// The result as text and as a picture, for the share sheet or, where there is none, to copy and save.
+// Draws the page's result as a picture, and offers it and the text to share or, where a phone cannot, to copy and save.
 import { $, all } from "../web/dom.js";
 
-const SIZE = 1080;
+const WIDTH = 1080;
 const MARGIN = 70;
-const source = $("#result");
-const textOf = (node) => node.textContent.trim().replace(/\s+/g, " ");
-const [heading, about] = [$("h2", source), $("p", source)].map(textOf);
-const places = all("tr", source).map((row) => ({ seat: row.dataset.seat, cells: [...row.cells].map(textOf) }));
-const text = [heading, about, "", ...places.map(({ cells }) => cells.filter(Boolean).join("  "))].join("\n");
-
-const canvas = Object.assign(document.createElement("canvas"), { width: SIZE, height: SIZE });
-const pen = canvas.getContext("2d");
+const ROW = 84;
+const source = $("#result .finish");
+const textOf = (node) => node?.textContent.trim().replace(/\s+/g, " ") ?? "";
 const colour = (name) => getComputedStyle(source).getPropertyValue(name);
-const rightToLeft = document.dir === "rtl";
-const across = (x) => (rightToLeft ? SIZE - x : x);
+const across = (x) => (document.dir === "rtl" ? WIDTH - x : x);
 
-function write(words, x, y, { size, ink = "--ink", align = "start", room = SIZE - 2 * MARGIN }) {
+// It is drawn on a tall canvas, of which the used part is kept.
+const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height: 3000 });
+const pen = canvas.getContext("2d");
+const widthOf = (words) => pen.measureText(words).width;
+
+function usePen(size, ink, align) {
   const font = `700 ${size}px system-ui, sans-serif`;
   Object.assign(pen, { font, fillStyle: colour(ink), textAlign: align, direction: document.dir });
-  pen.fillText(words, across(x), y, room);
 }
 
-function drawPlaces(top, height) {
-  places.forEach(({ seat, cells: [place, name, wins, total] }, at) => {
-    const [y, size] = [top + at * height, Math.min(54, height * 0.75)];
-    const ink = place === "1." ? "--accent" : "--ink";
-    write(place, MARGIN, y, { size, ink });
-    write(name, 200, y, { size, ink, room: wins && total ? 370 : 560 });
-    write(wins, total ? 790 : SIZE - MARGIN, y, { size: size * 0.75, ink, align: "end", room: 200 });
-    write(total, SIZE - MARGIN, y, { size, ink, align: "end", room: 200 });
-    pen.fillStyle = colour(`--seat-${seat}`);
-    pen.fill(new Path2D(`M${across(160) - 14} ${y - size / 3}a14 14 0 1028 0 14 14 0 10-28 0`));
-  });
+function shortened(words, room) {
+  const letters = [...words];
+  while (letters.length > 1 && widthOf(letters.join("")) > room) letters.splice(-2, 2, "…");
+  return letters.join("");
 }
 
-// The page's own chart, in its own coordinates.
-function drawChart(top) {
-  const chart = $(".chart > svg", source);
-  pen.setTransform(2.9, 0, 0, 2.9, 30, top);
-  Object.assign(pen, {
-    strokeStyle: colour("--line"),
-    fillStyle: colour("--soft"),
-    direction: "ltr",
-    lineJoin: "round",
-  });
-  pen.font = "12px system-ui, sans-serif";
-  for (const level of all(".level", chart)) pen.stroke(new Path2D(level.getAttribute("d")));
-  for (const label of all("text", chart)) {
-    const [x, y, dx, dy] = ["x", "y", "dx", "dy"].map((name) => Number(label.getAttribute(name)));
-    pen.textAlign = dx ? "right" : "center";
-    pen.fillText(textOf(label), x + dx, y + dy);
+// Writes centred lines below `top`, and returns where they end.
+function drawParagraph(words, top, size, ink) {
+  const room = WIDTH - 2 * MARGIN;
+  const lines = [];
+  usePen(size, ink, "center");
+  // A name in its isolates stays on one line.
+  for (const word of words.match(/(?:\u2068[^\u2069]*\u2069|\S)+/g) ?? []) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length && widthOf(longer) <= room) lines[lines.length - 1] = longer;
+    else lines.push(word);
   }
-  all("polyline", chart).forEach((line, seat) => {
-    Object.assign(pen, { strokeStyle: colour(`--seat-${seat}`), lineWidth: 2.5 });
-    pen.stroke(new Path2D(`M${line.getAttribute("points")}`));
-  });
+  lines.forEach((line, at) => pen.fillText(shortened(line, room), WIDTH / 2, top + (at + 1) * size * 1.2));
+  return top + lines.length * size * 1.2 + 20;
 }
 
-pen.fillStyle = colour("--felt");
-pen.fillRect(0, 0, SIZE, SIZE);
-write(heading, SIZE / 2, 125, { size: 84, ink: "--accent", align: "center" });
-write(about, SIZE / 2, 185, { size: 36, ink: "--soft", align: "center" });
-drawPlaces(270, Math.min(76, 310 / places.length));
-drawChart(550);
+function drawMarker(line, x, y) {
+  pen.setTransform(3, 0, 0, 3, x, y);
+  pen.fillStyle = getComputedStyle(line).color;
+  pen.fill(new Path2D($("path", line).getAttribute("d")));
+  pen.resetTransform();
+}
 
-$("#text").value = text;
+function drawPlace(place, y) {
+  const ink = place.matches(".leads") ? "--accent" : "--ink";
+  const sample = $(".sample", place);
+  const start = sample ? 200 : 150;
+  let end = WIDTH - MARGIN;
+  for (const [part, size] of Object.entries({ ".total": 56, ".aside": 36 })) {
+    const words = textOf($(part, place));
+    usePen(size, ink, "end");
+    pen.fillText(words, across(end), y);
+    if (words) end -= Math.max(widthOf(words), size * 3) + 24;
+  }
+  usePen(56, ink, "start");
+  pen.fillText(textOf($(".rank", place)), across(MARGIN), y);
+  pen.fillText(`\u2068${shortened(textOf($(".cut", place)), end - start)}\u2069`, across(start), y);
+  if (sample) drawMarker(sample, across(155), y - 20);
+}
+
+// The page's chart gives its coordinates in per cent.
+function drawChart(chart, top, height) {
+  const labels = all("text", chart);
+  usePen(32, "--soft", "right");
+  const left = MARGIN + Math.max(...labels.map((label) => widthOf(textOf(label))));
+  const x = (percent) => left + ((WIDTH - MARGIN - left) * parseFloat(percent)) / 100;
+  const y = (percent) => top + (height * parseFloat(percent)) / 100;
+  Object.assign(pen, { direction: "ltr", lineJoin: "round", lineWidth: 2, strokeStyle: colour("--line") });
+  for (const level of all("line", chart)) pen.stroke(new Path2D(`M${x(0)} ${y(level.getAttribute("y1"))}H${x(100)}`));
+  for (const label of labels) {
+    const shift = (name) => 2.5 * label.getAttribute(name);
+    pen.textAlign = shift("dx") ? "right" : "center";
+    pen.fillText(textOf(label), x(label.getAttribute("x")) + shift("dx"), y(label.getAttribute("y")) + shift("dy"));
+  }
+  for (const line of all("g", chart)) {
+    const points = Array.from($("polyline", line).points, (point) => [x(point.x), y(point.y)]);
+    Object.assign(pen, { strokeStyle: getComputedStyle(line).color, lineWidth: 6 });
+    pen.stroke(new Path2D(`M${points.join(" ")}`));
+    drawMarker(line, ...points.at(-1));
+  }
+}
+
+function drawPicture() {
+  pen.fillStyle = colour("--felt");
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  const headline = textOf($(".winner", source));
+  let y = drawParagraph(headline, 40, headline.length > 36 ? 60 : 84, "--accent");
+  y = drawParagraph($("#result").dataset.about, y, 36, "--soft");
+  for (const place of all(".places li", source)) {
+    y += ROW;
+    drawPlace(place, y);
+  }
+  y = drawParagraph(textOf($(".hint", source)), y + 30, 36, "--soft");
+  const chart = $(".chart", source);
+  if (chart) {
+    drawChart(chart, y + 20, 380);
+    y += 480;
+  }
+  const used = pen.getImageData(0, 0, WIDTH, y + 20);
+  canvas.height = used.height;
+  pen.putImageData(used, 0, 0);
+}
+
 $("#copy").onclick = ({ target }) => {
   // Plain HTTP has no clipboard API, but copying a selection works there too.
   $("#text").select();
   if (document.execCommand("copy")) target.textContent = target.dataset.done;
 };
+
+drawPicture();
 canvas.toBlob((picture) => {
   $("#picture").src = $("#save").href = URL.createObjectURL(picture);
   if (!navigator.share) return;
+  const text = $("#text").value;
   const files = [new File([picture], $("#save").download, { type: picture.type })];
   const shared = navigator.canShare?.({ files }) ? { text, files } : { text };
   Object.assign($("#share"), { hidden: false, onclick: () => navigator.share(shared).catch(() => {}) });
-  for (const other of all("#copy, #save")) other.classList.remove("primary");
+  $("#copy").classList.remove("primary");
 });

@@ -40,7 +40,7 @@ function row(entry, { names, scoring }) {
 const written = (figure, { points, penalties }) => signed(figure, points && !penalties ? "+" : "");
 
 function draw() {
-  const table = $(".table:not(.finish)");
+  const table = $(".table:not(.finished)");
   if (!table) return;
   const game = facts();
   // An entry whose reply was lost may be on the board already.

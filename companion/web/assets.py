@@ -21,6 +21,15 @@ _TYPES = {
     ".webmanifest": "application/manifest+json",
 }
 
+# The styles of each kind of page are served as one file, which saves a slow phone its round trips.
+_BUNDLES = {
+    "pages.css": "web/* web/pages/* referee/rules/* scorebook/* clubs/* exchange/* hosting/*",
+    "game.css": "web/* games/board/* games/*",
+    "checks.css": "web/* referee/*",
+    "wall.css": "web/* clubs/wall/*",
+    "paper.css": "web/0-tiles printing/*",
+}
+
 
 def install(app: Flask, folder: Path) -> None:
     files = _read(folder)
@@ -53,16 +62,10 @@ def _read(folder: Path) -> dict[str, bytes]:
     files = {
         path.relative_to(folder).as_posix(): minifiers.get(path.suffix, bytes)(path.read_bytes()) for path in paths
     }
-
-    def joined(*beginnings: str) -> bytes:
-        return b"".join(content for start in beginnings for name, content in files.items() if name.startswith(start))
-
-    # Each folder of styles is served as one file, which saves a slow phone its round trips.
-    screens = [
-        each.name for each in (folder / "css").iterdir() if each.is_dir() and each.name not in ("common", "paper")
-    ]
-    bundles = {f"{name}.css": joined("css/tiles.css", "css/common/", f"css/{name}/") for name in sorted(screens)}
-    return files | bundles | {"paper.css": joined("css/tiles.css", "css/paper/")}
+    for bundle, patterns in _BUNDLES.items():
+        styles = [path for pattern in patterns.split() for path in sorted(folder.glob(f"css/{pattern}.css"))]
+        files[bundle] = b"".join(files[path.relative_to(folder).as_posix()] for path in styles)
+    return files
 
 
 def download(content: bytes | IO[bytes], name: object, kind: str, mimetype: str) -> Response:

@@ -180,12 +180,13 @@ def test_a_game_has_a_chart_from_four_rounds_on(host, rounds):
 def test_the_finish_and_the_sent_result_list_the_places_and_say_why(host):
     game = host.starts(players=["Ana", "Ben", "שרה"], playing=[[7, 3, ""]], house_rules={"scoring": "penalties"})
     game.leave(1)
+    game.play([2, AWAY, ""])
     game.change(ended=True)
     for url in (game.page, game.links["watch_url"]):
-        assert re.search("wins 1 שרה ?0 2 Ana ?7 3 Ben has left ?3 The lowest total", host.reads(url))
+        assert "wins 1 שרה 0 2 Ana 9 3 Ben has left 3 The lowest total" in host.reads(url)
     lines = re.search("<textarea.*?>(.*)</textarea>", host.get(f"{game.page}/result").text, re.S)[1].splitlines()
-    assert lines[3:6] == ["1. \u2068שרה\u2069: 0", "2. Ana: 7", "3. Ben: 3 · has left"]
-    assert lines[7].startswith("The lowest total")
+    assert lines[3:6] == ["1. \u2068שרה\u2069: 0", "2. Ana: 9", "3. Ben: 3 · has left"]
+    assert lines[7] == "The lowest total takes the game. Whoever leaves early comes last."
 
 
 def test_corrected_stands_under_the_player_whose_rack_changed(host):

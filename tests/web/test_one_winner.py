@@ -130,7 +130,7 @@ def check_game(host, pencil, places, winners):
     sheet = host.get(f"{game.page}/record.html")
     assert {
         "board": named(r'<h2 class="winner">(.*?)</h2>', host.get(game.page).text),
-        "result": named(r'id="result".*?<h2>(.*?)</h2>', host.get(f"{game.page}/result").text),
+        "result": named(r"<textarea.*?>(.*?)\n", host.get(f"{game.page}/result").text),
         "history": named(rf'href="{game.page}".*?<b>(.*?)</b>', host.get("/history").text),
         "sheet": named(r'class="outcome">(.*?)</p>', sheet.text),
     } == dict.fromkeys(("board", "result", "history", "sheet"), winners)

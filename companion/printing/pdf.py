@@ -36,11 +36,13 @@ def render_pdf(html: str) -> bytes:
 
 @cached(_made, lambda identity, _parts: identity, condition=_making)
 def render_in_parts(identity: Hashable, parts: Iterable[str]) -> bytes:
-    """One part at a time, which bounds the memory and gives others their turn. `identity` stands for them all."""
+    """Returns the parts as one PDF, cached under `identity`. Making one at a time bounds the memory."""
     pages = list(parts)
     whole = len(pages) == 1  # joining drops the tags for screen readers, after reading them all into memory
     pdfs = [_long.run(SECONDS_FOR_A_LONG_PART, worker.write_pdf, html, whole) for html in pages]
-    return pdfs[0] if whole else _long.run(SECONDS_FOR_A_LONG_PART, worker.join, pdfs)
+    if whole:
+        return pdfs[0]
+    return _long.run(SECONDS_FOR_A_LONG_PART, worker.join, pdfs)
 
 
 def warm_up() -> None:
@@ -59,5 +61,7 @@ def pango_command() -> str:
         "apk": "sudo apk add pango harfbuzz-subset",
         "zypper": "sudo zypper install pango",
     }
-    debian = "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"
-    return next((command for tool, command in commands.items() if shutil.which(tool)), debian)
+    for tool, command in commands.items():
+        if shutil.which(tool):
+            return command
+    return "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"

@@ -27,9 +27,13 @@ _LETTER_REGIONS = {"US", "CA", "MX", "CL", "CO", "CR", "GT", "PA", "PH", "PR", "
 MOST_CORRECTIONS = 500
 MOST_ROOMY_ROUNDS = 50  # a longer record has a plain line for each round, which prints four times as fast
 ROUNDS_IN_A_PART = 500
+SPARE_ROUNDS = 6  # blank lines under a running game that has no fixed length
+MOST_SPARE_ROUNDS = 30
 
 
 class Blank(NamedTuple):
+    """What is printed on a blank scoresheet."""
+
     title: str
     names: list[str]  # one for each column, "" where it is left to the pencil
     rounds: int
@@ -37,8 +41,9 @@ class Blank(NamedTuple):
 
 def usual_paper() -> str:
     """The paper last chosen on this phone, or else that of its region."""
-    if (kept := request.cookies.get(PAPER_COOKIE)) in PAPERS:
-        return str(kept)
+    chosen = request.cookies.get(PAPER_COOKIE, "")
+    if chosen in PAPERS:
+        return chosen
     region = (request.accept_languages.best or "").rpartition("-")[2]
     return "letter" if region in _LETTER_REGIONS else "a4"
 
@@ -52,17 +57,19 @@ class InParts(NamedTuple):
 
 def sheet(template: str, name: object, kind: str, long: InParts | None = None, **context: object) -> Response:
     """A sheet as a PDF or, when asked or when this machine cannot make one, as a page to print."""
-    context["paper"] = paper = request.args.get("paper", usual_paper()).lower()
+    paper = request.args.get("paper", usual_paper()).lower()
     if paper not in PAPERS:
         raise Refused(Problem("not-a-choice", _("The paper must be a4 or letter."), field="paper"))
     if paper != usual_paper():
         remember(PAPER_COOKIE, paper)
+    context["paper"] = paper
+    template = f"printing/{template}.html"
     if kind == "pdf":
         try:
-            return download(_pdf(f"printing/{template}.html", context, long), name, "pdf", "application/pdf")
+            return download(_pdf(template, context, long), name, "pdf", "application/pdf")
         except PangoMissing:
             context["install_pango"] = pango_command()
-    return make_response(render_template(f"printing/{template}.html", **context))
+    return make_response(render_template(template, **context))
 
 
 def _pdf(template: str, context: dict[str, object], long: InParts | None) -> bytes:
@@ -77,35 +84,51 @@ def _pdf(template: str, context: dict[str, object], long: InParts | None) -> byt
 
 
 class RecordSheet(NamedTuple):
+    """The layout of a game's record, or of one part of a long one."""
+
     blank_rounds: range  # lines for the pencil, in a game that is still being played
     corrections: list[Step]
-    dense: bool
-    compact: bool
+    dense: bool  # the names need smaller type
+    compact: bool  # each round has one plain line
     shown: slice  # of the game's rounds
-    opens: bool = True
-    closes: bool = True
+    opens: bool = True  # it is the first part
+    closes: bool = True  # it is the last part
 
 
 def record_sheet(game: GameRecord) -> RecordSheet:
-    played = game.score.played
-    last = played if game.score.finished else min(game.setup.length or played + 6, played + 30)
-    history = game.history
-    revised = {version.step for known in history.rounds.values() for version in known.versions[1:]}
-    corrections = [history.steps[number] for number in sorted(revised)[-MOST_CORRECTIONS:]]
     rounds = len(game.rounds)
     return RecordSheet(
-        range(played + 1, last + 1), corrections, _width(game.names) > 70, rounds > MOST_ROOMY_ROUNDS, slice(0, rounds)
+        blank_rounds=_blank_rounds(game),
+        corrections=_corrections(game),
+        dense=_width(game.names) > 70,
+        compact=rounds > MOST_ROOMY_ROUNDS,
+        shown=slice(0, rounds),
     )
+
+
+def _blank_rounds(game: GameRecord) -> range:
+    if game.score.finished:
+        return range(0)
+    played = game.score.played
+    last = game.setup.length or played + SPARE_ROUNDS
+    return range(played + 1, min(last, played + MOST_SPARE_ROUNDS) + 1)
+
+
+def _corrections(game: GameRecord) -> list[Step]:
+    """Returns the latest steps that changed a round after it was saved."""
+    numbers: set[int] = set()
+    for known in game.history.rounds.values():
+        numbers.update(version.step for version in known.versions[1:])
+    return [game.history.steps[number] for number in sorted(numbers)[-MOST_CORRECTIONS:]]
 
 
 def in_parts(whole: RecordSheet) -> list[RecordSheet]:
     rounds = whole.shown.stop
-    return [
-        whole._replace(
-            shown=slice(start, start + ROUNDS_IN_A_PART), opens=start == 0, closes=start + ROUNDS_IN_A_PART >= rounds
-        )
-        for start in range(0, rounds, ROUNDS_IN_A_PART)
-    ]
+    parts = []
+    for start in range(0, rounds, ROUNDS_IN_A_PART):
+        end = start + ROUNDS_IN_A_PART
+        parts.append(whole._replace(shown=slice(start, end), opens=start == 0, closes=end >= rounds))
+    return parts
 
 
 def blank_is_dense(blank: Blank, rules: Edition) -> bool:
@@ -116,7 +139,11 @@ def blank_is_dense(blank: Blank, rules: Edition) -> bool:
 def type_size(text: Markup, large: int, medium: int) -> str:
     """The class for the largest type in which this text fits, given how many letters fit in the larger two."""
     length = len(text.striptags())
-    return "large" if length <= large else "medium" if length <= medium else "small"
+    if length <= large:
+        return "large"
+    if length <= medium:
+        return "medium"
+    return "small"
 
 
 def _width(names: Sequence[str]) -> int:

@@ -38,7 +38,9 @@ blueprint = Blueprint("printing", __name__)
 blueprint.add_app_template_global(type_size)
 
 
-USUAL_PLAYERS, USUAL_ROUNDS, MOST_BLANK_ROUNDS = 4, 12, 500
+USUAL_PLAYERS = 4
+USUAL_ROUNDS = 12
+MOST_BLANK_ROUNDS = 500
 
 SHEETS = {"record": _("This game"), "scoresheet": _("Scoresheet"), "rules": _("Rules"), "cards": _("Rack cards")}
 
@@ -59,7 +61,12 @@ class SheetForm(RulesForm):
         names = _names_in(self.names.data or "")
         if not names and len(seated) <= (self.players.data or MOST_SEATS):
             names = seated
-        players = self.players.data or (min(len(names), MOST_SEATS) if len(names) >= FEWEST_PLAYERS else USUAL_PLAYERS)
+        if self.players.data:
+            players = self.players.data
+        elif len(names) >= FEWEST_PLAYERS:
+            players = min(len(names), MOST_SEATS)
+        else:
+            players = USUAL_PLAYERS
         if len(names) > players:
             why = _("There are more names than the {players} columns of this sheet.", players=players)
             raise Refused(Problem("more-names", why, field="players"))
@@ -82,9 +89,8 @@ def printing() -> ResponseReturnValue:
     if url and "open" in request.args:
         return redirect(url)
     warm_up()
-    return render_template(
-        "printing/print.html", form=form, game=game, offered=offered, name=name, url=url
-    ), form.status
+    page = render_template("printing/print.html", form=form, game=game, offered=offered, name=name, url=url)
+    return page, form.status
 
 
 @blueprint.get(f"/print/<any(scoresheet, rules, cards):name>/<edition>.{KIND}")
@@ -96,12 +102,12 @@ def blank_sheet(name: str, edition: str, kind: str) -> Response:
     form = SheetForm(request.args)
     form.require_valid()
     blank = form.blank(game.names if game else [])
-    return sheet(
-        name, title, kind, rules=rules.for_players(len(blank.names)), blank=blank, dense=blank_is_dense(blank, rules)
-    )
+    dense = blank_is_dense(blank, rules)
+    return sheet(name, title, kind, rules=rules.for_players(len(blank.names)), blank=blank, dense=dense)
 
 
 def _sheet_url(name: str, form: SheetForm, game: GameRecord | None) -> str:
+    """Returns the address of the sheet that the form describes. Raises `Refused` if its names do not fit."""
     options: dict[str, Any] = {"kind": "html", "paper": form.paper.data, "lang": request.args.get("language") or None}
     if name == "record":
         return url_for("printing.game_record", **options)
@@ -117,7 +123,9 @@ def _sheet_url(name: str, form: SheetForm, game: GameRecord | None) -> str:
 @blueprint.get(f"/g/<token:link>/record.{KIND}")
 def game_record(link: str, kind: str) -> Response:
     game = get_game(viewer(link).key)
-    whole, long = record_sheet(game), None
+    whole = record_sheet(game)
+    long = None
     if whole.compact:
-        long = InParts((game.id, scores_version(game.version)), [{"sheet": part} for part in in_parts(whole)])
+        identity = (game.id, scores_version(game.version))
+        long = InParts(identity, [{"sheet": part} for part in in_parts(whole)])
     return sheet("record", file_name(game), kind, long, game=game, rules=game.rules, sheet=whole)

@@ -18,7 +18,7 @@ class PangoMissing(Exception):
 
 @cache
 def load() -> Any:
-    """WeasyPrint's fonts, once it is loaded."""
+    """Loads WeasyPrint, and returns its fonts. Raises `PangoMissing` if it cannot be loaded."""
     if sys.platform == "darwin":  # Homebrew's folder on Apple Silicon is not among those searched
         searched = os.environ.get("DYLD_FALLBACK_LIBRARY_PATH", "/usr/local/lib:/usr/lib")
         os.environ["DYLD_FALLBACK_LIBRARY_PATH"] = f"{searched}:/opt/homebrew/lib"
@@ -33,7 +33,8 @@ def load() -> Any:
 
 
 def warm_up() -> None:
-    load()  # the fonts cannot be sent back
+    """Like `load`, but returns nothing: the fonts cannot be sent to another process."""
+    load()
 
 
 def write_pdf(html: str, tagged: bool = True) -> bytes:
@@ -53,7 +54,9 @@ def join(pdfs: list[bytes]) -> bytes:
     gc.collect()
     whole = PdfWriter()
     for pdf in pdfs:
-        whole.append(part := PdfReader(io.BytesIO(pdf)))
+        part = PdfReader(io.BytesIO(pdf))
+        whole.append(part)
     whole.add_metadata(dict(part.metadata or {}))
-    whole.write(joined := io.BytesIO())
+    joined = io.BytesIO()
+    whole.write(joined)
     return joined.getvalue()

@@ -28,12 +28,13 @@ def install(app: Flask) -> None:
 
     @app.url_defaults
     def stay_in_game(endpoint: str, values: dict[str, Any]) -> None:
+        """On a game's pages, `url_for` fills in the link that the page was opened with."""
         if "link" not in values and "access" in g and app.url_map.is_endpoint_expecting(endpoint, "link"):
             values["link"] = g.access.link
 
 
 def own_scorebook() -> Scorebook | None:
-    """The cookie is the link itself, so replacing the link shuts the cookie out."""
+    """Returns this browser's scorebook. Its cookie is the link itself, so replacing the link shuts the browser out."""
     if "scorebook" not in g:
         link = remembered(SCOREBOOK_COOKIE)
         g.scorebook = follow_scorebook_link(link) if link else None
@@ -54,7 +55,9 @@ def remember_earlier(*left: Scorebook) -> None:
 
 
 def required_scorebook() -> Scorebook:
-    if scorebook := own_scorebook():
+    """Returns this browser's scorebook. Raises `Denied` if it has none."""
+    scorebook = own_scorebook()
+    if scorebook:
         return scorebook
     why = _("This browser has no scorebook yet. Starting a game makes one.")
     if remembered(SCOREBOOK_COOKIE):
@@ -65,7 +68,12 @@ def required_scorebook() -> Scorebook:
 def url_to_share(endpoint: str, **values: Any) -> str:
     """A full URL that works on another device, even when this one opened the app as localhost."""
     config = current_app.config
-    origin = config["PUBLIC_URL"] or (_is_local(request.host_url) and config["PHONE_URL"]) or request.host_url
+    if config["PUBLIC_URL"]:
+        origin = config["PUBLIC_URL"]
+    elif config["PHONE_URL"] and _is_local(request.host_url):
+        origin = config["PHONE_URL"]
+    else:
+        origin = request.host_url
     return f"{origin.rstrip('/')}{url_for(endpoint, **values)}"
 
 

@@ -10,7 +10,8 @@ from companion.storage.values import Value, decode
 
 
 def json_body(kind: type[Value]) -> Value:
-    """Another site's form cannot send this content type, which is why these calls need no token."""
+    """Returns the request's body as that type. Raises `Refused` with every problem in it."""
+    # Another site's form cannot send this content type, which is why the calls need no token.
     if not request.is_json:
         abort(415, _("Send the body as application/json."))
     try:
@@ -22,7 +23,8 @@ def json_body(kind: type[Value]) -> Value:
 
 def created(body: dict[str, object]) -> Response:
     response = jsonify(body)
-    response.status_code, response.location = 201, str(body["api_url"])
+    response.status_code = 201
+    response.location = str(body["api_url"])
     return response
 
 

@@ -38,17 +38,21 @@ def install(app: Flask) -> None:
 
 
 def status_of(refused: Refused) -> int:
-    return next((status for kind, status in _STATUSES.items() if isinstance(refused, kind)), 422)
+    for kind, status in _STATUSES.items():
+        if isinstance(refused, kind):
+            return status
+    return 422
 
 
 def problems_json(problems: Sequence[Problem]) -> list[dict[str, object]]:
     return [
-        {"code": each.code, "message": each.message, "tiles": [*map(str, each.tiles)], "field": each.field}
+        {"code": each.code, "message": each.message, "tiles": list(map(str, each.tiles)), "field": each.field}
         for each in problems
     ]
 
 
 def answer(status: int, problems: Sequence[Problem]) -> Response:
+    """Returns the problems as JSON to a program, and as a page to a browser."""
     is_call = request.path.startswith("/api/") or request.path.endswith((".pdf", ".csv", "/health"))
     if is_call and "text/html" not in request.headers.get("Accept", ""):
         return make_response(jsonify(problems=problems_json(problems)), status)
@@ -59,12 +63,14 @@ def answer(status: int, problems: Sequence[Problem]) -> Response:
 
 def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
+    description: object = error.description
     text = _MESSAGES.get(status, _("This request cannot be read."))
-    if isinstance(given := vars(error).get("description"), Text):
-        text = given
+    if isinstance(description, Text):  # one of our own, given to abort()
+        text = description
     elif status == 413:
         text = _("That is too large to send: the limit is {most} MB.", most=(request.max_content_length or 0) // 10**6)
-    response = answer(status, [Problem(error.name.lower().replace(" ", "-"), text)])
+    code = error.name.lower().replace(" ", "-")
+    response = answer(status, [Problem(code, text)])
     response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
     return response
 
@@ -118,4 +124,4 @@ def _worth_resending(status: int) -> list[tuple[str, str]]:
     ours = request.origin == request.host_url.rstrip("/") and request.mimetype == "application/x-www-form-urlencoded"
     if status not in (400, 429, 500, 503) or not ours:
         return []
-    return [(name, value) for name, value in request.form.items(multi=True) if name != "csrf_token"]
+    return [(name, value) for name, value in request.form.items(multi=True) if name not in ("csrf_token", "once")]

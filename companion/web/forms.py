@@ -15,14 +15,15 @@ from companion.rules.problems import Problem, Refused
 from companion.storage.values import NOT_A_DATE, NOT_A_NUMBER, about, decode
 from companion.web.errors import status_of
 
+_WTFORMS_PROBLEMS = {"Not a valid integer value.": NOT_A_NUMBER, "Not a valid date value.": NOT_A_DATE}
+_NOT_A_CHOICE = Problem("not-a-choice", _("Choose one of those on offer."))
+
 
 class _AsProblems:
-    """Stands in for WTForms' own catalogue."""
+    """Stands in for WTForms' translations, and turns each of its messages into one of our problems."""
 
     def gettext(self, message: str) -> Problem:
-        if "integer" in message:
-            return NOT_A_NUMBER
-        return NOT_A_DATE if "date" in message else Problem("not-a-choice", _("Choose one of those on offer."))
+        return _WTFORMS_PROBLEMS.get(message, _NOT_A_CHOICE)
 
 
 class Fits:
@@ -60,7 +61,10 @@ class NumberField(IntegerField):
     """Blank unless it is `required`. It takes the minus signs that keyboards and this app's own pages produce."""
 
     def __init__(self, label: Text | None, kind: Any, required: bool = False, **more: Any) -> None:
-        super().__init__(label, [Fits(kind)] if required else [Optional(), Fits(kind)], **more)
+        validators: list[Any] = [Fits(kind)]
+        if not required:
+            validators.insert(0, Optional())
+        super().__init__(label, validators, **more)
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         super().process_formdata([re.sub(r"^\s*[-−–] ?", "-", text) for text in valuelist])
@@ -75,13 +79,15 @@ class ChoiceField(SelectField):
         self.offer(options or {})
 
     def offer(self, options: Mapping[Any, Any]) -> None:
-        self.options, self._values = options, {as_typed(value): value for value in options}
+        self.options = options
+        self._values = {as_typed(value): value for value in options}
         self.choices = [(as_typed(value), label) for value, label in options.items()]
         if hasattr(self, "data"):
             self.data = self.coerce(self.data)
 
 
 def as_typed(value: object) -> str:
+    """Returns the value as a form or an address holds it."""
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else str(value)
@@ -94,7 +100,7 @@ class Form(FlaskForm):  # type: ignore[misc]
         def get_translations(self, _form: object) -> _AsProblems:
             return _AsProblems()
 
-    refusal = 422
+    refusal = 422  # the status of a page that shows problems
 
     @property
     def status(self) -> int:
@@ -102,11 +108,15 @@ class Form(FlaskForm):  # type: ignore[misc]
 
     @property
     def problems(self) -> list[Problem]:
-        fields = [each for field in self for each in (field if isinstance(field, FieldList) else [field])]
-        return [*self.form_errors, *(replace(each, field=field.name) for field in fields for each in field.errors)]
+        problems = list(self.form_errors)
+        for field in self:
+            entries = field.entries if isinstance(field, FieldList) else [field]
+            for entry in entries:
+                problems += [replace(problem, field=entry.name) for problem in entry.errors]
+        return problems
 
     def require_valid(self) -> None:
-        """For a request that has no page to show the form on."""
+        """Raises `Refused` with the form's problems, for a request that has no page to show them on."""
         if not self.validate():
             raise Refused(*(about(each.field, each) for each in self.problems))
 
@@ -114,9 +124,12 @@ class Form(FlaskForm):  # type: ignore[misc]
         """The field that holds what a problem calls "racks.2" or "target"."""
         name, _dot, index = place.partition(".")
         field: Field | None = self._fields.get(name)
-        if isinstance(field, FieldList):
-            return field.entries[int(index)] if index.isdigit() and int(index) < len(field) else None
-        return field
+        if not isinstance(field, FieldList):
+            return field
+        if index.isdigit() and int(index) < len(field):
+            entry: Field = field.entries[int(index)]
+            return entry
+        return None
 
     @contextmanager
     def showing_problems(self) -> Iterator[None]:
@@ -126,7 +139,8 @@ class Form(FlaskForm):  # type: ignore[misc]
         except Refused as refused:
             self.refusal = status_of(refused)
             for problem in refused.problems:
-                if field := self.field_for(problem.field):
+                field = self.field_for(problem.field)
+                if field:
                     field.errors = [*field.errors, problem]  # type: ignore[list-item]
                 else:
                     self.form_errors.append(problem)

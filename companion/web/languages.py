@@ -1,6 +1,7 @@
 """Which language a request is answered in. A language is one .po file in the translations folder."""
 
 import io
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from gettext import GNUTranslations, NullTranslations
@@ -19,6 +20,8 @@ LANGUAGE_COOKIE = "companion-language"
 
 
 class Catalogue(Language):
+    """One language and its translations. English has no file."""
+
     def __init__(self, code: str, file: Path | None = None) -> None:
         self.code = code
         self.file = file
@@ -48,24 +51,33 @@ class Catalogue(Language):
 
 
 def install(app: Flask) -> None:
-    files = sorted(Path(app.config["TRANSLATIONS"]).glob("*.po"))
-    app.extensions["languages"] = {"en": Catalogue("en")} | {file.stem: Catalogue(file.stem, file) for file in files}
-    app.jinja_env.globals.update(LANGUAGES=app.extensions["languages"], language=language)
+    languages = {"en": Catalogue("en")}
+    for file in sorted(Path(app.config["TRANSLATIONS"]).glob("*.po")):
+        languages[file.stem] = Catalogue(file.stem, file)
+    app.extensions["languages"] = languages
+    app.jinja_env.globals.update(LANGUAGES=languages, language=language)
     app.before_request(_choose)
     app.after_request(_name_language)
     app.teardown_request(_forget)
 
 
 def language() -> Catalogue:
+    """Returns the language of this request, or English outside one."""
     chosen = reader.get()
-    return chosen if isinstance(chosen, Catalogue) else current_app.extensions["languages"]["en"]
+    if isinstance(chosen, Catalogue):
+        return chosen
+    return Catalogue("en")
 
 
 def _choose() -> None:
     offered = current_app.extensions["languages"]
-    asked, kept = request.args.get("lang", ""), request.cookies.get(LANGUAGE_COOKIE, "")
-    accepted = [tag.replace("_", "-").partition("-")[0].lower() for tag, quality in request.accept_languages if quality]
-    reader.set(offered[next(code for code in (asked, kept, *accepted, "en") if code in offered)])
+    asked = request.args.get("lang", "")
+    wishes = [asked, request.cookies.get(LANGUAGE_COOKIE, "")]
+    for tag, quality in request.accept_languages:
+        if quality:
+            wishes.append(re.split("[-_]", tag.lower())[0])
+    code = next((wish for wish in wishes if wish in offered), "en")
+    reader.set(offered[code])
     # A sheet printed in another language leaves the phone in its own.
     if asked in offered and not request.path.startswith("/api/") and "." not in request.path:
         remember(LANGUAGE_COOKIE, asked)

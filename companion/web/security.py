@@ -49,5 +49,6 @@ def _add_headers(response: Response) -> Response:
 
 
 def _hide_links(record: logging.LogRecord) -> bool:
-    record.msg, record.args = re.sub(TOKEN, "<link>", record.getMessage()), None
+    record.msg = re.sub(TOKEN, "<link>", record.getMessage())
+    record.args = None
     return True

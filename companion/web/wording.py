@@ -32,7 +32,8 @@ _ORDINALS = {
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.trim_blocks = True
+    app.jinja_env.lstrip_blocks = True
     filters = (signed, points, ordinal, day, moment, minutes, percent, decimal, bdi, dotted, all_of, one_of, qr_code)
     app.jinja_env.filters.update({each.__name__: each for each in filters})
     functions = (
@@ -55,16 +56,25 @@ def install(app: Flask) -> None:
 
 
 def signed(number: int) -> str:
-    return _left_to_right(f"{number:+}".replace("-", "−")) if number else "0"
+    """Returns the number with a plus or a true minus sign."""
+    if number == 0:
+        return "0"
+    figure = f"{number:+}".replace("-", "−")
+    if language().right_to_left:
+        return f"\u200e{figure}"  # without the mark, the sign would move behind its number
+    return figure
 
 
 def points(number: int, rules: Edition) -> str:
     """Penalties are written as people write them, with no plus."""
-    return str(number) if rules.lowest_is_best and number >= 0 else signed(number)
+    if rules.lowest_is_best and number >= 0:
+        return str(number)
+    return signed(number)
 
 
 def ordinal(place: int) -> str:
-    return _ORDINALS.get(language().locale.ordinal_form(place), _ORDINALS["other"]) % {"place": place}
+    form = language().locale.ordinal_form(place)
+    return _ORDINALS.get(form, _ORDINALS["other"]) % {"place": place}
 
 
 def day(when: date) -> str:
@@ -77,7 +87,7 @@ def moment(seconds: float) -> Text:
 
 
 def minutes(seconds: int) -> str:
-    return "{}:{:02}".format(*divmod(seconds, 60))
+    return f"{seconds // 60}:{seconds % 60:02}"
 
 
 def percent(part: float) -> str:
@@ -118,8 +128,3 @@ def same_page(**query: object) -> str:
 
 def qr_code(url: str) -> Markup:
     return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
-
-
-def _left_to_right(figure: str) -> str:
-    """In a line that runs right to left, a sign would else move behind its number."""
-    return f"\u200e{figure}" if language().right_to_left else figure

@@ -33,7 +33,7 @@ from companion.referee import views as referee
 from companion.scorebook.views import home, house_rules, players, results
 from companion.storage.location import locate
 from companion.storage.startup import open_database
-from companion.web import access, assets, errors, languages, limits, security, wording
+from companion.web import access, assets, errors, languages, limits, once, security, wording
 from companion.workers import keep_caches_in
 
 PAGES = (
@@ -95,6 +95,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
     for part in (languages, access, limits, errors, wording):
         part.install(app)
     security.install(app, without_token=CALLS)
+    once.install(app)
     assets.install(app, root / "static")
     for blueprint in PAGES + CALLS:
         app.register_blueprint(blueprint)

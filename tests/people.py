@@ -64,7 +64,7 @@ class _Fields(HTMLParser):
 def fields_in(markup):
     reader = _Fields()
     reader.feed(markup)
-    sent = {name: values for name, values in reader.sent.items() if name not in ("csrf_token", None)}
+    sent = {name: values for name, values in reader.sent.items() if name not in ("csrf_token", "once", None)}
     return {name: values[0] if len(values) == 1 else values for name, values in sent.items()}
 
 

@@ -8,6 +8,7 @@ export function answer(form, failed = () => {}) {
   const fields = new URLSearchParams(new FormData(form));
   const turn = ++asked;
   fields.delete("csrf_token");
+  fields.delete("once");
   clearTimeout(timer);
   timer = setTimeout(async () => {
     history.replaceState(null, "", `?${fields}`); // so that a reload or Back keeps the question

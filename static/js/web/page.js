@@ -7,15 +7,6 @@ function tellZone() {
 }
 requestAnimationFrame(() => setTimeout(tellZone));
 
-// A double tap sends a form once.
-let sentAt = -Infinity;
-addEventListener("submit", (event) => {
-  if (event.defaultPrevented || event.target.method !== "post") return;
-  if (event.timeStamp - sentAt < 2000) event.preventDefault();
-  else sentAt = event.timeStamp;
-});
-addEventListener("pageshow", () => (sentAt = -Infinity));
-
 addEventListener("click", ({ target }) => target.readOnly && target.select());
 
 // The cookie keeps the language. Left in the address, Back or a refresh would choose it again.
@@ -38,4 +29,7 @@ function followSavedRules({ target }) {
 }
 addEventListener("input", followSavedRules, { capture: true });
 
+if (document.querySelector("form[method=post] :is(input:not([type=hidden]), select, textarea)")) {
+  import("./typed.js").catch(() => {});
+}
 if (isSecureContext) import("./installed.js");

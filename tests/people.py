@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 from companion.games.starting import NewGame, new_game, start_game, with_rounds
 from companion.rules.rounds import WENT_OUT, Round, Total
-from companion.rules.scoring import Deal
+from companion.rules.scoring import PlayedRound
 from companion.scorebook.standings import Period, standings
 from companion.storage.links import follow_scorebook_link
 
@@ -133,7 +133,7 @@ class Person:
     def starts_long(self, rounds):
         """A game of two, in a scorebook of its own."""
         game = new_game(NewGame(edition="classic", players=FOUR[:2], open=True), date(2020, 1, 1))
-        deals = [Deal(entry=Round("out", (WENT_OUT, Total(at % 9 + 1)))) for at in range(rounds)]
+        deals = [PlayedRound(entry=Round("out", (WENT_OUT, Total(at % 9 + 1)))) for at in range(rounds)]
         with self.app.app_context():
             scorebook, game = start_game(None, with_rounds(game, deals))
         self.get(f"/s/{scorebook.link}")

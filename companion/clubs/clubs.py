@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import delete, exists, func, select, update
 
+from companion.games.access import replace_links
 from companion.games.at_table import card_link, new_card_key
-from companion.games.links import replace_links
 from companion.games.store import player_ids
 from companion.rules.language import _
 from companion.rules.problems import NotFound, Problem, Refused

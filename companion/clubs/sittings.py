@@ -143,6 +143,6 @@ def _end(tables: Sequence[TableRecord]) -> None:
 def _take_back(evening: EveningRecord) -> None:
     if sitting := evening.latest:
         its_games = Game.id.in_([table.game_id for table in sitting.tables])
-        if any(game.score.has_begun or game.history.standing for game in load_games(its_games)):
+        if any(game.score.has_begun or game.history.current_rounds for game in load_games(its_games)):
             raise Conflict(_HAS_ROUNDS)
         db.session.execute(delete(Game).where(its_games))

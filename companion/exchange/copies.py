@@ -12,11 +12,11 @@ from sqlalchemy import select
 from companion.games.changes import Change, SavedRound
 from companion.games.checks import game_problems
 from companion.games.game import GameRecord
-from companion.games.settings import counting, in_turn
+from companion.games.settings import lengthened_for, with_starters
 from companion.games.store import each_game
 from companion.rules.editions import Edition
 from companion.rules.names import name_key
-from companion.rules.rounds import Entry
+from companion.rules.rounds import RoundEntry
 from companion.rules.scoring import score_round
 from companion.storage.links import new_link
 from companion.storage.models import Game
@@ -104,15 +104,17 @@ class ByScores(ByHistory):
 
     def _steps(self, game: GameRecord, stored: GameRecord) -> Sequence[object]:
         """The rounds as they were imported: a correction made here does not make the sheet new again."""
-        first_versions = [each.versions[0].entry for each in game.history.rounds.values()]
+        first_versions = [each.revisions[0].entry for each in game.history.rounds.values()]
         setup = stored.history.setup_after(1)
         return [_points(entry, len(setup.seats), setup.rules) for entry in first_versions]
 
     def _continued(self, stored: GameRecord, game: GameRecord) -> GameRecord | None:
         if stored.setup.seats != stored.history.setup_after(1).seats:
             return None
-        added: list[SavedRound] = list(in_turn(game.history.standing[stored.seen :], stored.setup, stored.last_row))
-        setup = counting(stored.setup, [*stored.history.standing, *added])
+        added: list[SavedRound] = list(
+            with_starters(game.history.current_rounds[stored.rounds_recorded :], stored.setup, stored.last_row)
+        )
+        setup = lengthened_for(stored.setup, [*stored.history.current_rounds, *added])
         longer = stored.after(Change(rounds=tuple(added), setup=None if setup is stored.setup else setup))
         if any(game_problems(longer)):  # its rules were changed here, and cannot score the new rounds
             return None
@@ -128,7 +130,7 @@ def _by_uid(scorebook_id: int, uids: Sequence[str]) -> dict[str, GameRecord]:
     return {game.uid: game for game in each_game(Game.id.in_(ids))}
 
 
-def _points(entry: Entry | None, seats: int, rules: Edition) -> object:
+def _points(entry: RoundEntry | None, seats: int, rules: Edition) -> object:
     """The same for a round, whether its racks or only its points are known."""
     return entry and score_round(entry, rules, max(seats, entry.seats))[:2]
 

@@ -95,14 +95,14 @@ def write_game(game: GameRecord) -> bytes:
 
 
 def _round_cells(row: ScoredRound, game: GameRecord) -> list[object]:
-    entry = seated(row.deal.entry, len(game.names))
-    counted = "redealt" if row.result.redealt else "after the end" if row.late else "yes"
+    entry = seated(row.played.entry, len(game.names))
+    counted = "redealt" if row.result.redealt else "after the end" if row.after_end else "yes"
     if isinstance(entry, Round):
         ending, racks = str(entry.ending), [_rack_cell(rack) for rack in entry.racks]
     else:
         ending, racks = "points only", [_points_cell(entry, seat) for seat in range(entry.seats)]
-    day = (row.deal.date or game.setup.date).isoformat()
-    return [row.number, *row.result.points, ending, counted, *racks, day, row.deal.starter + 1]
+    day = (row.played.date or game.setup.date).isoformat()
+    return [row.number, *row.result.points, ending, counted, *racks, day, row.played.starter + 1]
 
 
 def _rack_cell(rack: Rack) -> object:
@@ -147,7 +147,7 @@ def _read(rows: dict[int, list[str]], players: int, edition: str | None, today: 
         game = with_rounds(game, read)
     for (at, cells), row in zip(rounds.items(), game.score.rows, strict=True):
         with problems.at(), _in_row(at):
-            if isinstance(row.deal.entry, Round) and not _same(cells[1 : players + 1], row.result.points):
+            if isinstance(row.played.entry, Round) and not _same(cells[1 : players + 1], row.result.points):
                 points = all_of(each or 0 for each in row.result.points)
                 why = _("The points do not follow from the racks, which give {points}.", points=points)
                 raise Refused(Problem("points-differ", why))
@@ -211,12 +211,12 @@ def _read_round(cells: Cells, position: int, game: GameRecord) -> SavedRound:
     else:
         entry = {"ending": ending, "racks": [_read_rack(cell) for cell in racks]}
     # Under the family rule, only a game announced as one round counts a blocked one.
-    lone = game.setup.length == 1
+    one_round_game = game.setup.length == 1
     if ending == "blocked" and game.rules.blocked == "family":
-        lone = counted != "redealt"
+        one_round_game = counted != "redealt"
     played: SavedRound = decode(
         SavedRound,
-        {"id": f"row-{position + 1}", "position": position, "entry": entry, "lone": lone}
+        {"id": f"row-{position + 1}", "position": position, "entry": entry, "lone": one_round_game}
         | {"date": text_in(day) or None, "starter": _seat(starter or "1")},
     )
     return replace(played, date=None) if played.date == game.setup.date else played

@@ -191,7 +191,7 @@ def batches(games: Iterable[GameRecord]) -> Iterator[list[GameRecord]]:
     batch, weight = [], 0
     for game in games:
         batch.append(game)
-        weight += 3 + max(len(game.history.steps), game.seen)
+        weight += 3 + max(len(game.history.steps), game.rounds_recorded)
         if weight >= _BATCH:
             yield batch
             batch, weight = [], 0

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from companion.rules.house_rules import HouseRules
 from companion.rules.language import Text, _, ngettext
 from companion.rules.problems import Problem
-from companion.rules.scoring import Deal
+from companion.rules.scoring import PlayedRound
 
 MOST_EXAMPLES = 5
 
@@ -74,7 +74,7 @@ class FileGame:
     date: datetime.date | None  # None where the file does not say
     totals: Mapping[str, int] = field(default_factory=dict)  # by name, before the first round
     wins: Mapping[str, int] = field(default_factory=dict)
-    rounds: Sequence[Deal] = ()
+    rounds: Sequence[PlayedRound] = ()
     house_rules: HouseRules = field(default_factory=dict)  # what the file's way of scoring needs
     uid: str = ""  # if the file has an id for it
 

@@ -1,23 +1,101 @@
 """What the link in the address allows in a game, and the games that this phone's cookies lead to."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
 from flask import abort, g, request
+from sqlalchemy import ColumnElement, bindparam, delete, or_, select, update
 
+from companion.games.at_table import card_link, find_card
 from companion.games.game import GameKey, GameRecord
-from companion.games.links import Access, follow_game_link
 from companion.games.listing import latest_games
 from companion.games.starting import latest_rematch, start_game
-from companion.games.store import get_game
+from companion.games.store import get_game, load_game
 from companion.rules.language import _
-from companion.rules.problems import NotFound
-from companion.storage.links import TOKEN
-from companion.storage.models import Scorebook
+from companion.rules.problems import NotFound, Problem
+from companion.storage.database import db, writing
+from companion.storage.links import GONE, TOKEN, new_link
+from companion.storage.models import Club, Evening, Game, Scorebook, TableCard
 from companion.web.access import SCOREBOOK_COOKIE, own_scorebook
 from companion.web.limits import count
 from companion.web.phone import device, remember, remembered
+
+_LINK = bindparam("link", type_=Game.score_link.type)
+_GAME = select(Game.id, Game.scorebook_id, Game.score_link, Game.version, Game.deleted).where(
+    or_(Game.score_link == _LINK, Game.watch_link == _LINK)
+)
+_LINKS = bindparam("links", expanding=True, type_=Game.score_link.type)
+_VERSIONS = select(Game.score_link, Game.watch_link, Game.version).where(
+    or_(Game.score_link.in_(_LINKS), Game.watch_link.in_(_LINKS)), ~Game.deleted
+)
+
+
+class MovedOn(NotFound):
+    """A table's link, to a game that is no longer played there."""
+
+
+class Access(NamedTuple):
+    key: GameKey
+    link: str
+    can_score: bool
+    version: str
+
+
+def follow_game_link(link: str) -> Access:
+    with db.engine.connect() as connection:
+        row = connection.execute(_GAME, {"link": link}).first()
+    if row is None:
+        return _follow_table_link(link)
+    if row.deleted:
+        raise NotFound(GONE)
+    return Access(GameKey(row.id, row.scorebook_id), link, row.score_link == link, row.version)
+
+
+def versions_behind(links: Collection[str]) -> dict[str, str]:
+    """The version of each game that one of these score links and watch links leads to, by link."""
+    with db.engine.connect() as connection:
+        rows = connection.execute(_VERSIONS, {"links": list(links)}).all()
+    return {link: version for *both, version in rows for link in both}
+
+
+def _follow_table_link(link: str) -> Access:
+    if (card := find_card(link)) is None:
+        raise NotFound(GONE)
+    if card.uid is None or link != card_link(link, card.uid):
+        why = _("This table has moved on to another game. Only the organiser can change an earlier one.")
+        raise MovedOn(Problem("table-moved-on", why))
+    return Access(GameKey(card.id, card.scorebook_id), link, True, card.version)
+
+
+def replace_game_link(key: GameKey, score: bool) -> GameRecord:
+    """Reaches every game of the series, since each leads to the later ones. A score link shows the watch link."""
+    with writing(key.scorebook_id):
+        series = Game.scorebook_id == key.scorebook_id, Game.series == load_game(key).series
+        replace_links(("score_link", "watch_link") if score else ("watch_link",), *series)
+        return load_game(key)
+
+
+def replace_scorebook_link(scorebook_id: int) -> Scorebook:
+    """Replaces the links of every game and of the club too: the old link showed them all."""
+    with writing(scorebook_id):
+        replace_links(("score_link", "watch_link"), Game.scorebook_id == scorebook_id)
+        db.session.execute(update(Club).where(Club.scorebook_id == scorebook_id).values(watch_link=new_link()))
+        db.session.execute(delete(TableCard).where(TableCard.scorebook_id == scorebook_id))
+        for evening in db.session.scalars(select(Evening).where(Evening.scorebook_id == scorebook_id)):
+            evening.link = new_link()
+        scorebook = db.session.get_one(Scorebook, scorebook_id)
+        scorebook.link = new_link()
+    return scorebook
+
+
+def replace_links(kinds: tuple[str, ...], *which: ColumnElement[bool]) -> None:
+    ids = db.session.scalars(select(Game.id).where(*which))
+    if rows := [{"id": game_id} | {kind: new_link() for kind in kinds} for game_id in ids]:
+        db.session.execute(update(Game), rows)
+    db.session.expire_all()
+
 
 # The games last scored and last watched, so that a guest's home page leads back to them.
 GAME_COOKIE = "companion-game"

@@ -11,7 +11,7 @@ from companion.games.access import scorer, start_own_game, viewer
 from companion.games.changes import DeclaredOpening, RoundJson, SavedRound, entry_json
 from companion.games.forms import MergeForm, Outbox, waiting_in
 from companion.games.game import GameRecord
-from companion.games.openings import OpeningJson, record_opening
+from companion.games.rounds import OpeningJson, record_opening
 from companion.games.settings import Settings, change_settings
 from companion.games.starting import NewGame, Rematch, new_game, start_rematch
 from companion.games.store import get_game
@@ -199,7 +199,7 @@ def game_json(game: GameRecord) -> dict[str, object]:
         "note": setup.note,
         "ended": setup.ended,
         "finished": score.finished,
-        "seen": game.seen,
+        "seen": game.rounds_recorded,
         "next_starter": game.next_starter,
         "players": [
             {"name": game.names[at], "total": score.totals[at], "wins": score.wins[at], "rank": score.ranks[at]}
@@ -217,7 +217,7 @@ def _round_json(game: GameRecord, played: SavedRound, row: ScoredRound) -> dict[
     return entry_json(seated(played.entry, len(game.names))) | {
         "id": played.id,
         "place": known.place,
-        "revision": len(known.versions),
+        "revision": len(known.revisions),
         "number": row.number,
         "date": game.day_of(played).isoformat(),
         "starter": played.starter,

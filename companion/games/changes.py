@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, with_config
 
 from companion.rules.box import BOXES
 from companion.rules.checks import NO_SETS, Opening, check_opening
@@ -24,16 +24,16 @@ from companion.rules.rounds import (
     WENT_OUT,
     Away,
     Ending,
-    Entry,
     Held,
     NeverOpened,
     PointsRound,
     Rack,
     Round,
+    RoundEntry,
     Total,
     WentOut,
 )
-from companion.rules.scoring import Deal, Terms
+from companion.rules.scoring import PlayedRound, Terms
 from companion.storage import values
 from companion.storage.values import WHOLE, Body, Points, SeatNumber, decode
 
@@ -114,19 +114,19 @@ class _PointsJson(Body):
         return PointsRound(self.points, tuple(seat for seat in present if seat in self.winners))
 
 
-def _read_entry(value: object) -> Entry:
+def _read_entry(value: object) -> RoundEntry:
     if isinstance(value, dict) and "points" in value:
         return decode(_PointsJson, value).entry
     return decode(RoundJson, value).entry
 
 
-def entry_json(entry: Entry) -> dict[str, Any]:
+def entry_json(entry: RoundEntry) -> dict[str, Any]:
     if isinstance(entry, PointsRound):
         return {"points": list(entry.points), "winners": list(entry.winners)}
     return {"ending": entry.ending, "racks": [rack_json(rack) for rack in entry.racks]}
 
 
-StoredEntry = Annotated[Entry, PlainValidator(_read_entry), PlainSerializer(entry_json)]
+StoredEntry = Annotated[RoundEntry, PlainValidator(_read_entry), PlainSerializer(entry_json)]
 
 
 def _playable(edition: Edition) -> Edition:
@@ -206,13 +206,14 @@ class Setup:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class SavedRound(Deal):
+class SavedRound(PlayedRound):
     """A round as it stands after a change."""
 
     id: values.RoundId
     entry: StoredEntry
     position: values.Count  # rounds count in this order
     starter: values.SeatNumber = 0
+    one_round_game: Annotated[values.Flag, Field(alias="lone")] = False
     date: values.Day | None = None
     removed: values.Flag = False
 
@@ -236,7 +237,7 @@ class DeclaredOpening:
         return check_opening(parse_sets(self.sets), replace(rules, opening_points=self.needed, wrap=self.wrap))
 
 
-@values.no_other_fields
+@with_config(extra="forbid", serialize_by_alias=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Change:
     """What was set in one go. The first change of a game has its setup."""

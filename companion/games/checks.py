@@ -26,11 +26,11 @@ def game_problems(game: GameRecord) -> Iterator[Problem]:
     """What is wrong with a whole game as it stands, such as one that was read from a file."""
     yield from setup_problems(game.setup)
     yield from same_names(game.names)
-    if len(game.history.standing) > MOST_ROUNDS:
+    if len(game.history.current_rounds) > MOST_ROUNDS:
         yield TOO_MANY_ROUNDS
     if len(game.openings) > MOST_OPENINGS:
         yield TOO_MANY_OPENINGS
-    for played in game.history.standing:
+    for played in game.history.current_rounds:
         yield from problems_of(game, played)
     if game.taps:
         in_turn = game.taps[0].seats
@@ -62,7 +62,7 @@ def problems_of(game: GameRecord, played: SavedRound) -> Iterator[Problem]:
     """What is wrong with this round in this game."""
     if played.removed:
         return
-    yield from round_problems(played.entry, game.setup.rules, len(game.names), played.lone)
+    yield from round_problems(played.entry, game.setup.rules, len(game.names), played.one_round_game)
     if played.starter >= len(game.names):
         yield no_such_seat("starter")
 

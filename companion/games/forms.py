@@ -15,7 +15,7 @@ from companion.games.sync import Decision, Undecided, UnsentRound
 from companion.rules.editions import MOST_SEATS
 from companion.rules.language import _
 from companion.rules.problems import Problem, Refused
-from companion.rules.rounds import AWAY, WENT_OUT, Entry, NeverOpened, Round, counted, nobody_went_out
+from companion.rules.rounds import AWAY, WENT_OUT, NeverOpened, Round, RoundEntry, counted, nobody_went_out
 from companion.rules.tiles import NUMBERS
 from companion.storage import values
 from companion.web.forms import ChoiceField, Fits, Form, NumberField, as_typed
@@ -67,7 +67,7 @@ class RoundDateForm(Form):
     date = DateField(_("Date"), [Fits(values.Day)])
 
 
-def typed_round(entry: Entry) -> dict[str, object]:
+def typed_round(entry: RoundEntry) -> dict[str, object]:
     """A round as the form shows it."""
     if not isinstance(entry, Round):
         return {"states": ["away" if points is None else None for points in entry.points]}

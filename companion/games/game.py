@@ -135,12 +135,12 @@ class GameRecord:
         return rules.for_players(len(self.setup.present))
 
     @property
-    def seen(self) -> int:
+    def rounds_recorded(self) -> int:
         return len(self.history.rounds)
 
     @property
     def last_day(self) -> datetime.date:
-        standing = self.history.standing
+        standing = self.history.current_rounds
         return self.day_of(standing[-1]) if standing else self.setup.date
 
     @property
@@ -149,15 +149,15 @@ class GameRecord:
 
     @property
     def rounds(self) -> list[tuple[SavedRound, ScoredRound]]:
-        return list(zip(self.history.standing, self.score.rows, strict=True))
+        return list(zip(self.history.current_rounds, self.score.rows, strict=True))
 
     @property
     def not_late(self) -> list[SavedRound]:
-        return [played for played, row in self.rounds if not row.late]
+        return [played for played, row in self.rounds if not row.after_end]
 
     @property
     def last_row(self) -> ScoredRound | None:
-        return next((row for row in reversed(self.score.rows) if not row.late), None)
+        return next((row for row in reversed(self.score.rows) if not row.after_end), None)
 
     @property
     def next_starter(self) -> int:
@@ -171,14 +171,14 @@ class GameRecord:
     def round(self, round_id: str) -> SavedRound:
         if round_id not in self.history.rounds:
             raise NotFound(Problem("no-such-round", _("This game has no such round.")))
-        return self.history.rounds[round_id].played
+        return self.history.rounds[round_id].saved
 
     def day_of(self, played: SavedRound) -> datetime.date:
         return played.date or self.setup.date
 
     def row_of(self, played: SavedRound) -> ScoredRound | None:
         at = self._rounds_before(played)
-        return next((row for row in self.score.rows[at:] if row.deal is self.round(played.id)), None)
+        return next((row for row in self.score.rows[at:] if row.played is self.round(played.id)), None)
 
     def number_of(self, played: SavedRound) -> int:
         """The round's number, or the one that it would have if it were put back."""
@@ -186,14 +186,14 @@ class GameRecord:
         return rows[at].number if at < len(rows) else self.score.dealt + 1
 
     def _rounds_before(self, played: SavedRound) -> int:
-        return bisect_left(self.history.standing, self.round(played.id).position, key=lambda each: each.position)
+        return bisect_left(self.history.current_rounds, self.round(played.id).position, key=lambda each: each.position)
 
     def require_unchanged(self, views: Collection[str]) -> None:
         """`views`, if there are any, are versions of which one must be current."""
         if views and scores_version(self.version) not in map(scores_version, views):
             raise Conflict(OUTDATED)
 
-    def knowing(self, names: Sequence[str]) -> tuple["GameRecord", list[int]]:
+    def with_people(self, names: Sequence[str]) -> tuple["GameRecord", list[int]]:
         """The game with these among its people, and where each of them is."""
         people = list(self.people)
         for name in names:
@@ -208,7 +208,7 @@ class GameRecord:
         history = continued(self.history, [replace(change, device=self.device)])
         if len(history.steps) > MOST_CHANGES:
             raise Refused(TOO_MANY_CHANGES)
-        if len(history.standing) > MOST_ROUNDS:
+        if len(history.current_rounds) > MOST_ROUNDS:
             raise Refused(TOO_MANY_ROUNDS)
         clock_fits = all(seat < len(history.setup.seats) for tap in self.taps[:1] for seat in tap.seats)
         return replace(self, history=history, taps=self.taps if clock_fits else (), version=new_version())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from companion.games.changes import Change, DeclaredOpening, SavedRound, Setup
-from companion.rules.rounds import Entry
+from companion.rules.rounds import RoundEntry
 from companion.rules.scoring import Score, score_game
 from companion.rules.tally import Tallies, tally_rounds
 
@@ -16,26 +16,26 @@ class Step(NamedTuple):
     number: int
     change: Change
     before: Change  # the change that takes it back
-    about: int  # its own number or, for Undo and Redo, that of the step which they walk over
+    original: int  # its own number or, for Undo and Redo, that of the step which they walk over
 
 
-class Version(NamedTuple):
+class Revision(NamedTuple):
     step: int
-    entry: Entry | None  # None while the round is removed
+    entry: RoundEntry | None  # None while the round is removed
 
 
 class RoundHistory(NamedTuple):
     place: int  # among all rounds ever recorded, from 0
-    played: SavedRound
-    versions: tuple[Version, ...]
+    saved: SavedRound
+    revisions: tuple[Revision, ...]
 
     @property
-    def first_entry(self) -> Entry:
-        return next((version.entry for version in self.versions if version.entry), self.played.entry)
+    def first_entry(self) -> RoundEntry:
+        return next((version.entry for version in self.revisions if version.entry), self.saved.entry)
 
     @property
     def corrected(self) -> bool:
-        return self.played.entry != self.first_entry
+        return self.saved.entry != self.first_entry
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class History:
     steps: Sequence[Step] = ()
     rounds: Mapping[str, RoundHistory] = field(default_factory=dict)  # by id, removed ones too
     openings: Mapping[tuple[int, int, str], DeclaredOpening] = field(default_factory=dict)
-    done: Sequence[int] = ()  # the steps that Undo walks back through, the next one last
-    undone: Sequence[int] = ()
-    standing: Sequence[SavedRound] = ()  # the rounds behind the score's rows
+    undo_stack: Sequence[int] = ()  # the steps that Undo walks back through, the next one last
+    redo_stack: Sequence[int] = ()
+    current_rounds: Sequence[SavedRound] = ()  # the rounds behind the score's rows
     score: Score = field(default_factory=lambda: Score((), (), ()))
     tallies: Tallies = field(default_factory=dict)
 
@@ -61,29 +61,29 @@ def replay(changes: Sequence[Change]) -> History:
 
 def continued(history: History, changes: Iterable[Change]) -> History:
     setup, steps, rounds, openings = history.setup, list(history.steps), dict(history.rounds), dict(history.openings)
-    done, undone = list(history.done), list(history.undone)
+    undo_stack, redo_stack = list(history.undo_stack), list(history.redo_stack)
     for number, change in enumerate(changes, len(steps)):
         change = _with_joiners_marked(change, setup)
         before = Change(
             at=change.at,
             setup=change.setup and setup,
-            rounds=tuple(rounds[each.id].played if each.id in rounds else _gone(each) for each in change.rounds),
+            rounds=tuple(rounds[each.id].saved if each.id in rounds else _gone(each) for each in change.rounds),
             openings=tuple(openings.get(each.key) or _gone(each) for each in change.openings),
         )
         setup = change.setup or setup
         openings.update((each.key, each) for each in change.openings)
         for played in change.rounds:
             rounds[played.id] = _revised(rounds.get(played.id) or RoundHistory(len(rounds), played, ()), played, number)
-        about = number
-        if change.step == "undo" and done:
-            undone.append(about := done.pop())
-        elif change.step == "redo" and undone:
-            done.append(about := undone.pop())
+        original = number
+        if change.step == "undo" and undo_stack:
+            redo_stack.append(original := undo_stack.pop())
+        elif change.step == "redo" and redo_stack:
+            undo_stack.append(original := redo_stack.pop())
         elif number and (change.setup or change.openings or change.rounds != before.rounds):
-            done.append(number)
-            undone.clear()
-        steps.append(Step(number, change, before, about))
-    return _scored(History(setup, steps, rounds, openings, done, undone), history)
+            undo_stack.append(number)
+            redo_stack.clear()
+        steps.append(Step(number, change, before, original))
+    return _scored(History(setup, steps, rounds, openings, undo_stack, redo_stack), history)
 
 
 def _with_joiners_marked(change: Change, before: Setup) -> Change:
@@ -103,10 +103,10 @@ def _gone(thing: Thing) -> Thing:
 
 
 def _revised(known: RoundHistory, played: SavedRound, step: int) -> RoundHistory:
-    entry, versions = None if played.removed else played.entry, known.versions
-    if not versions or versions[-1].entry != entry:
-        versions = (*versions, Version(step, entry))
-    return RoundHistory(known.place, played, versions)
+    entry, revisions = None if played.removed else played.entry, known.revisions
+    if not revisions or revisions[-1].entry != entry:
+        revisions = (*revisions, Revision(step, entry))
+    return RoundHistory(known.place, played, revisions)
 
 
 def _scored(history: History, earlier: History) -> History:
@@ -116,10 +116,10 @@ def _scored(history: History, earlier: History) -> History:
     only_added = all(played.id not in earlier.rounds and played.position >= len(earlier.rounds) for played in touched)
     if earlier.steps and setup is earlier.setup and only_added:
         rounds = [history.rounds[round_id] for round_id in dict.fromkeys(played.id for played in touched)]
-        standing, score, tallies = earlier.standing, earlier.score, earlier.tallies
+        current_rounds, score, tallies = earlier.current_rounds, earlier.score, earlier.tallies
     else:
-        rounds, standing, score, tallies = list(history.rounds.values()), (), None, {}
-    added = sorted((each.played for each in rounds if not each.played.removed), key=lambda played: played.position)
+        rounds, current_rounds, score, tallies = list(history.rounds.values()), (), None, {}
+    added = sorted((each.saved for each in rounds if not each.saved.removed), key=lambda played: played.position)
     score = score_game(setup.terms, added, score)
-    tallies = tally_rounds(score.rows[len(standing) :], setup.rules, setup.date, tallies)
-    return replace(history, standing=[*standing, *added], score=score, tallies=tallies)
+    tallies = tally_rounds(score.rows[len(current_rounds) :], setup.rules, setup.date, tallies)
+    return replace(history, current_rounds=[*current_rounds, *added], score=score, tallies=tallies)

@@ -28,7 +28,7 @@ def pad_facts(game: GameRecord, shown: Sequence[tuple[SavedRound, ScoredRound]])
     return facts | {
         "device": device(),
         "since": len(game.history.steps),
-        "seen": game.seen,
+        "seen": game.rounds_recorded,
         "names": game.names,
         "left": [seat.left for seat in game.setup.seats],
         "totals": game.score.totals if rules.gives_points else game.score.wins,
@@ -52,14 +52,17 @@ def _scoring(game: GameRecord) -> dict[str, object]:
 
 
 def saved_round(game: GameRecord, known: RoundHistory) -> dict[str, object]:
-    played = known.played
-    about = {"id": played.id, "revision": len(known.versions), "number": game.number_of(played)}
+    played = known.saved
+    about = {"id": played.id, "revision": len(known.revisions), "number": game.number_of(played)}
     return entry_json(seated(played.entry, len(game.names))) | about
 
 
 def _ending(game: GameRecord, ending: Ending) -> dict[str, bool]:
-    lone = game.setup.length == 1
-    return {"needsRacks": needs_racks(ending, game.rules, lone), "redealt": is_redealt(ending, game.rules, lone)}
+    one_round_game = game.setup.length == 1
+    return {
+        "needsRacks": needs_racks(ending, game.rules, one_round_game),
+        "redealt": is_redealt(ending, game.rules, one_round_game),
+    }
 
 
 def _figures(game: GameRecord, row: ScoredRound) -> list[int]:

@@ -5,15 +5,16 @@ import time
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from companion.games.changes import Change, SavedRound
-from companion.games.checks import problems_of, setup_problems
+from companion.games.changes import Change, DeclaredOpening, DeclaredSets, SavedRound
+from companion.games.checks import MOST_OPENINGS, TOO_MANY_OPENINGS, no_such_seat, problems_of, setup_problems
 from companion.games.game import OUTDATED, GameRecord
 from companion.games.store import changes_game
 from companion.rules.language import _
 from companion.rules.names import same_names
 from companion.rules.problems import Conflict, Problem, Refused, refuse
-from companion.rules.rounds import Entry, Round, round_values, seated, wrong_rack_count
+from companion.rules.rounds import Round, RoundEntry, round_values, seated, wrong_rack_count
 from companion.rules.scoring import next_starter
+from companion.storage import values
 
 SAME_ROUND_SECONDS = 180
 ONE_EVENING_SECONDS = 12 * 3600
@@ -33,12 +34,12 @@ def record_round(
 ) -> GameRecord:
     # A retry comes first: by now the game may have moved on, or ended with this very round.
     if earlier := game.history.rounds.get(round_id):
-        if (earlier.versions[0].entry or earlier.played.entry) != entry:
+        if (earlier.revisions[0].entry or earlier.saved.entry) != entry:
             raise Conflict(Problem("id-taken", _("A different round was already saved from this same entry.")))
         return game
     if game.device and not again and any(saved_just_now(game, entry, time.time())):
         raise Conflict(Problem("same-round", _("Another phone has just saved this same round.")))
-    if seen != game.seen:
+    if seen != game.rounds_recorded:
         raise Conflict(OUTDATED)
     if game.score.finished:
         raise Conflict(GAME_OVER)
@@ -84,7 +85,7 @@ def put_back(game: GameRecord, round_id: str) -> GameRecord:
 def undo_revision(game: GameRecord, round_id: str, revision: int) -> GameRecord:
     """Takes back a round's latest revision, which is named by its number from 1."""
     played = game.round(round_id)
-    states = [None, *(version.entry for version in game.history.rounds[round_id].versions)]
+    states = [None, *(version.entry for version in game.history.rounds[round_id].revisions)]
     if not 1 <= revision < len(states):
         raise Refused(Problem("not-a-number", _("This round has no such revision."), field="revision"))
     if states[-1] == states[revision - 1]:
@@ -94,14 +95,19 @@ def undo_revision(game: GameRecord, round_id: str, revision: int) -> GameRecord:
     return _with_round(game, corrected(game, played, states[revision - 1]))
 
 
-def next_round(game: GameRecord, round_id: str, entry: Entry, day: datetime.date | None) -> SavedRound:
+def next_round(game: GameRecord, round_id: str, entry: RoundEntry, day: datetime.date | None) -> SavedRound:
     starter = next_starter(game.last_row, game.setup.starter, entry.present)
     return SavedRound(
-        id=round_id, entry=entry, position=game.seen, starter=starter, lone=game.setup.length == 1, date=day
+        id=round_id,
+        entry=entry,
+        position=game.rounds_recorded,
+        starter=starter,
+        one_round_game=game.setup.length == 1,
+        date=day,
     )
 
 
-def corrected(game: GameRecord, played: SavedRound, entry: Entry | None) -> SavedRound:
+def corrected(game: GameRecord, played: SavedRound, entry: RoundEntry | None) -> SavedRound:
     if entry is None:
         return replace(played, removed=True)
     if seated(entry, len(game.names)) == seated(played.entry, len(game.names)):
@@ -117,7 +123,7 @@ def date_for(game: GameRecord, today: datetime.date) -> datetime.date | None:
     return today
 
 
-def saved_just_now(game: GameRecord, entry: Entry, entered_at: float) -> Iterator[SavedRound]:
+def saved_just_now(game: GameRecord, entry: RoundEntry, entered_at: float) -> Iterator[SavedRound]:
     """Rounds with the same ending and rack values that another phone saved at about that time."""
     history, wanted = game.history, round_values(entry, game.rules)
     for step in reversed(history.steps):
@@ -126,9 +132,9 @@ def saved_just_now(game: GameRecord, entry: Entry, entered_at: float) -> Iterato
         if step.change.device == game.device:
             continue
         for known in (history.rounds[played.id] for played in step.change.rounds):
-            saved_then = known.versions[0].step == step.number and not known.played.removed
-            if saved_then and round_values(known.played.entry, game.rules) == wanted:
-                yield known.played
+            saved_then = known.revisions[0].step == step.number and not known.saved.removed
+            if saved_then and round_values(known.saved.entry, game.rules) == wanted:
+                yield known.saved
 
 
 def _with_round(game: GameRecord, played: SavedRound) -> GameRecord:
@@ -142,17 +148,17 @@ def _with_round(game: GameRecord, played: SavedRound) -> GameRecord:
 def undo(game: GameRecord, steps_seen: int | None = None) -> GameRecord:
     """`steps_seen` keeps a double tap, or an old page, from taking back something else than it named."""
     history = _as_seen(game, steps_seen).history
-    if not history.done:
+    if not history.undo_stack:
         raise Conflict(Problem("nothing-to-undo", _("There is nothing to undo.")))
-    return _walked(game, replace(history.steps[history.done[-1]].before, step="undo"))
+    return _walked(game, replace(history.steps[history.undo_stack[-1]].before, step="undo"))
 
 
 @changes_game
 def redo(game: GameRecord, steps_seen: int | None = None) -> GameRecord:
     history = _as_seen(game, steps_seen).history
-    if not history.undone:
+    if not history.redo_stack:
         raise Conflict(Problem("nothing-to-redo", _("There is nothing to redo.")))
-    return _walked(game, replace(history.steps[history.undone[-1]].change, step="redo"))
+    return _walked(game, replace(history.steps[history.redo_stack[-1]].change, step="redo"))
 
 
 def _walked(game: GameRecord, change: Change) -> GameRecord:
@@ -166,3 +172,35 @@ def _as_seen(game: GameRecord, steps_seen: int | None) -> GameRecord:
     if steps_seen not in (None, len(game.history.steps)):
         raise Conflict(OUTDATED)
     return game
+
+
+class OpeningJson(values.Body):
+    round: values.RoundCount
+    seat: values.SeatNumber
+    sets: DeclaredSets
+
+
+@changes_game
+def record_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
+    """Keeps the sets as declared, legal or not."""
+    new = DeclaredOpening(**opening.model_dump(), needed=game.rules.opening_points, wrap=game.rules.wrap)
+    if new.seat >= len(game.names):
+        raise Refused(no_such_seat("seat"))
+    same_turn = [each for each in game.openings if (each.round, each.seat) == (new.round, new.seat)]
+    if any(each.key == new.key for each in same_turn):
+        return game
+    redealt = any(row.result.redealt and row.number == new.round for row in game.score.rows)
+    if not redealt and any(each.verdict(game.rules).legal for each in same_turn):
+        why = _("{name} has already opened in round {number}.", name=game.names[new.seat], number=new.round)
+        raise Conflict(Problem("already-opened", why, field="seat"))
+    if len(game.openings) >= MOST_OPENINGS:
+        raise Refused(TOO_MANY_OPENINGS)
+    return game.after(Change(openings=(new,)))
+
+
+@changes_game
+def remove_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
+    known = game.history.openings.get((opening.round, opening.seat, opening.sets))
+    if known is None or known.removed:
+        return game
+    return game.after(Change(openings=(replace(known, removed=True),)))

@@ -8,7 +8,7 @@ from sqlalchemy import exists, select, update
 from companion.games.changes import Change, Seat
 from companion.games.checks import no_such_seat, setup_problems
 from companion.games.game import GameRecord
-from companion.games.settings import counting
+from companion.games.settings import lengthened_for
 from companion.games.starting import seat_count_problems
 from companion.games.store import changes_game
 from companion.rules.language import _
@@ -29,7 +29,7 @@ def join(game: GameRecord, name: str, handicap: int | None = None) -> GameRecord
     refuse(replace(problem, field="name") for problem in seat_count_problems(len(game.names) + 1))
     if handicap is None:
         handicap = values.decode(values.Carried, game.handicap)
-    game, (person,) = game.knowing([name])
+    game, (person,) = game.with_people([name])
     return _with_seat(game, len(game.names), Seat(person, handicap))
 
 
@@ -51,7 +51,7 @@ def reseat(game: GameRecord, names: Mapping[int, str]) -> GameRecord:
     refuse(same_names(wanted))
     for name in wanted:
         _respell(game, name)
-    known, people = game.knowing(wanted)
+    known, people = game.with_people(wanted)
     seats = tuple(replace(seat, person=person) for seat, person in zip(game.setup.seats, people, strict=True))
     return known if seats == game.setup.seats else known.after(Change(setup=replace(game.setup, seats=seats)))
 
@@ -75,4 +75,4 @@ def _with_seat(game: GameRecord, number: int, seat: Seat) -> GameRecord:
     seats = game.setup.seats
     setup = replace(game.setup, seats=(*seats[:number], seat, *seats[number + 1 :]))
     refuse(setup_problems(setup))
-    return game.after(Change(setup=counting(setup, game.not_late)))
+    return game.after(Change(setup=lengthened_for(setup, game.not_late)))

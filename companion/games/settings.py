@@ -64,15 +64,15 @@ def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
         return game
     refuse(islice(_unscorable(game, new), 5))
     if (new.length, new.target) == (old.length, old.target):
-        new = counting(new, game.not_late)
-    restarted = _restarted(game.history.standing, new) if new.starter != old.starter else ()
+        new = lengthened_for(new, game.not_late)
+    restarted = _restarted(game.history.current_rounds, new) if new.starter != old.starter else ()
     return game.after(Change(setup=new, rounds=restarted))
 
 
-def counting(setup: Setup, rounds: Sequence[SavedRound]) -> Setup:
+def lengthened_for(setup: Setup, rounds: Sequence[SavedRound]) -> Setup:
     """The setup, lengthened if it would end before all these rounds are played."""
     score = score_game(setup.terms, rounds)
-    if not any(row.late and not row.result.redealt for row in score.rows):
+    if not any(row.after_end and not row.result.redealt for row in score.rows):
         return setup
     return replace(setup, at_least=score.dealt)
 
@@ -118,7 +118,7 @@ def _unscorable(game: GameRecord, setup: Setup) -> Iterator[Problem]:
     if setup.rules == game.setup.rules:
         return
     for played, row in game.rounds:
-        fault = next(round_problems(played.entry, setup.rules, len(setup.seats), played.lone), None)
+        fault = next(round_problems(played.entry, setup.rules, len(setup.seats), played.one_round_game), None)
         if fault is None:
             continue
         code, number = "round-lacks-racks", row.number
@@ -143,10 +143,12 @@ def _unscorable(game: GameRecord, setup: Setup) -> Iterator[Problem]:
 
 
 def _restarted(rounds: Sequence[SavedRound], setup: Setup) -> tuple[SavedRound, ...]:
-    return tuple(new for old, new in zip(rounds, in_turn(rounds, setup), strict=True) if new != old)
+    return tuple(new for old, new in zip(rounds, with_starters(rounds, setup), strict=True) if new != old)
 
 
-def in_turn(rounds: Sequence[SavedRound], setup: Setup, previous: ScoredRound | None = None) -> Iterator[SavedRound]:
+def with_starters(
+    rounds: Sequence[SavedRound], setup: Setup, previous: ScoredRound | None = None
+) -> Iterator[SavedRound]:
     """These rounds, each started by whoever is next after the one before."""
     for played in rounds:
         started = replace(played, starter=next_starter(previous, setup.starter, played.entry.present))

@@ -13,13 +13,13 @@ from companion.games.changes import Change, SavedRound, Seat, Setup
 from companion.games.checks import game_problems
 from companion.games.game import TOO_MANY_ROUNDS, GameKey, GameRecord, new_version
 from companion.games.history import replay
-from companion.games.settings import Settings, in_turn, set_up
+from companion.games.settings import Settings, set_up, with_starters
 from companion.games.store import insert_games, load_game, load_games, save_game
 from companion.rules.editions import EDITIONS, FEWEST_PLAYERS, MOST_SEATS
 from companion.rules.language import _
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Problem, Problems, Refused, refuse
-from companion.rules.scoring import MOST_ROUNDS, Deal
+from companion.rules.scoring import MOST_ROUNDS, PlayedRound
 from companion.storage import values
 from companion.storage.database import db, reading, writing
 from companion.storage.links import open_scorebook
@@ -44,15 +44,17 @@ def new_game(settings: NewGame, today: datetime.date) -> GameRecord:
     return _begun(names, usual, settings)
 
 
-def with_rounds(game: GameRecord, deals: Sequence[Deal]) -> GameRecord:
+def with_rounds(game: GameRecord, deals: Sequence[PlayedRound]) -> GameRecord:
     """A game that is not stored yet, as one that came with these rounds."""
     if len(deals) > MOST_ROUNDS:
         raise Refused(TOO_MANY_ROUNDS)
     rounds = [
-        SavedRound(id=f"row-{at + 1}", position=at, entry=deal.entry, lone=deal.lone, date=deal.date)
+        SavedRound(
+            id=f"row-{at + 1}", position=at, entry=deal.entry, one_round_game=deal.one_round_game, date=deal.date
+        )
         for at, deal in enumerate(deals)
     ]
-    game = replace(game, history=replay([Change(setup=game.setup, rounds=tuple(in_turn(rounds, game.setup)))]))
+    game = replace(game, history=replay([Change(setup=game.setup, rounds=tuple(with_starters(rounds, game.setup)))]))
     refuse(islice(game_problems(game), 1))
     return game
 
@@ -93,7 +95,7 @@ def start_rematch(key: GameKey, settings: Rematch | NewGame, today: datetime.dat
         if started and (any_will_do or (started.setup, started.names) == (wanted.setup, wanted.names)):
             return started
         if started and not started.history.rounds and not started.history.openings:
-            seated, people = started.knowing(wanted.names)
+            seated, people = started.with_people(wanted.names)
             seats = tuple(replace(seat, person=at) for seat, at in zip(wanted.setup.seats, people, strict=True))
             return save_game(started, replace(seated.after(Change(setup=replace(wanted.setup, seats=seats))), taps=()))
         for earlier in (game, started or game):  # the phones that show these learn of the rematch

@@ -11,12 +11,12 @@ from companion.games.changes import Change, SavedRound
 from companion.games.checks import problems_of
 from companion.games.game import GameRecord, scores_version
 from companion.games.rounds import corrected, date_for, next_round, saved_just_now
-from companion.games.settings import counting, in_turn
+from companion.games.settings import lengthened_for, with_starters
 from companion.games.store import changes_game
 from companion.rules.editions import Edition
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem, refuse
-from companion.rules.rounds import AWAY, Entry, Round, round_values
+from companion.rules.rounds import AWAY, Round, RoundEntry, round_values
 
 Values = tuple[object, ...]
 
@@ -116,11 +116,11 @@ def _is_settled(game: GameRecord, waiting: UnsentRound) -> bool:
 
 
 def _runs_past_the_end(game: GameRecord) -> bool:
-    return game.setup.ended or game.score.rows[-1].late
+    return game.setup.ended or game.score.rows[-1].after_end
 
 
 def _is_disputed(game: GameRecord, waiting: UnsentRound) -> bool:
-    later = (each.step for each in game.history.rounds[waiting.id].versions if each.step >= waiting.since)
+    later = (each.step for each in game.history.rounds[waiting.id].revisions if each.step >= waiting.since)
     return any(game.history.steps[step].change.device != game.device for step in later)
 
 
@@ -136,7 +136,7 @@ def _saved_meanwhile(game: GameRecord, mine: Sequence[UnsentRound]) -> list[Save
         return []
     history = game.history
     unseen = [
-        history.rounds[played.id].played
+        history.rounds[played.id].saved
         for step in history.steps[min(each.since for each in mine) :]
         if step.change.device != game.device
         for played, before in zip(step.change.rounds, step.before.rounds, strict=True)
@@ -144,7 +144,7 @@ def _saved_meanwhile(game: GameRecord, mine: Sequence[UnsentRound]) -> list[Save
     ]
     unseen += [played for each in mine for played in saved_just_now(game, each.entry, each.at)]
     positions = [played.position for played in unseen if not played.removed]
-    return [played for played in history.standing if played.position >= min(positions)] if positions else []
+    return [played for played in history.current_rounds if played.position >= min(positions)] if positions else []
 
 
 def _one_by_one(game: GameRecord, waiting: Sequence[UnsentRound]) -> GameRecord:
@@ -177,18 +177,18 @@ def _decided(
         if offer.waiting:
             listed.append(replace(rounds[offer.waiting.id], removed=offer.waiting.key not in decision.counted))
     held = sorted(offer.saved.position for offer in offers if offer.saved)
-    positions = [*held, *range(game.seen, game.seen + len(listed) - len(held))]
+    positions = [*held, *range(game.rounds_recorded, game.rounds_recorded + len(listed) - len(held))]
     listed = [replace(played, position=position) for played, position in zip(listed, positions, strict=True)]
     earlier = [row for played, row in game.rounds if positions and played.position < positions[0]]
-    started = in_turn([each for each in listed if not each.removed], game.setup, earlier[-1] if earlier else None)
+    started = with_starters([each for each in listed if not each.removed], game.setup, earlier[-1] if earlier else None)
     rounds |= {played.id: played for played in (*listed, *started)}
 
     known = game.history.rounds
-    changed = [played for played in rounds.values() if played.id not in known or played != known[played.id].played]
+    changed = [played for played in rounds.values() if played.id not in known or played != known[played.id].saved]
     change = Change(rounds=(*changed, *spare), settles=_edits(waiting))
     if not any(played.id not in known and not played.removed for played in changed):
         return change
-    setup = counting(game.setup, game.after(change).history.standing)  # what the table confirmed must count
+    setup = lengthened_for(game.setup, game.after(change).history.current_rounds)  # what the table confirmed must count
     return change if setup is game.setup else replace(change, setup=setup)
 
 
@@ -211,7 +211,7 @@ class Pairing(NamedTuple):
     equal: bool
 
 
-def line_up(theirs: Sequence[Entry], mine: Sequence[Entry], edition: Edition) -> list[Pairing]:
+def line_up(theirs: Sequence[RoundEntry], mine: Sequence[RoundEntry], edition: Edition) -> list[Pairing]:
     """Every round of both lists once, in an order that agrees with both where one does."""
     others, own = ([round_values(entry, edition) for entry in entries] for entries in (theirs, mine))
     pairs = _pairs(own, others)

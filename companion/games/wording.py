@@ -13,12 +13,12 @@ from companion.rules.editions import Edition
 from companion.rules.language import Listed, Text, _, all_of
 from companion.rules.rounds import (
     Away,
-    Entry,
     Held,
     NeverOpened,
     PointsRound,
     Rack,
     Round,
+    RoundEntry,
     Total,
     WentOut,
     counted,
@@ -52,7 +52,7 @@ def rack_in_words(rack: Rack) -> Text | Markup:
     return _("not counted")
 
 
-def entry_in_words(entry: Entry, names: Sequence[str]) -> Markup:
+def entry_in_words(entry: RoundEntry, names: Sequence[str]) -> Markup:
     if isinstance(entry, PointsRound):
         held: list[object] = [
             _("sat out") if each is None else figures(f"{each:+}".replace("-", "−")) for each in entry.points
@@ -71,7 +71,7 @@ class Sum(NamedTuple):
 
 
 def sums_of(game: GameRecord, row: ScoredRound) -> list[Sum]:
-    entry = seated(row.deal.entry, len(game.names))
+    entry = seated(row.played.entry, len(game.names))
     if not isinstance(entry, Round):
         return [Sum((), [_("sat out")] if points is None else []) for points in entry.points]
     return [
@@ -110,7 +110,7 @@ def _added(numbers: Sequence[int]) -> Markup:
 
 def describe(game: GameRecord, step: Step) -> list[Text]:
     """What the step did or, for Undo and Redo, what the step did that they walk over."""
-    step = game.history.steps[step.about]
+    step = game.history.steps[step.original]
     change, before = step.change, step.before
     if step.number == 0:
         return [_("The game began.")]
@@ -124,9 +124,13 @@ def describe(game: GameRecord, step: Step) -> list[Text]:
 
 
 def _round_change(game: GameRecord, step: Step, old: SavedRound, new: SavedRound) -> Text:
-    number, is_new = game.number_of(new), game.history.rounds[new.id].versions[0].step == step.number
+    number, is_new = game.number_of(new), game.history.rounds[new.id].revisions[0].step == step.number
     # A redeal shares its number with the round that is dealt next, so that number would mislead.
-    if is_new != new.removed and isinstance(new.entry, Round) and is_redealt(new.entry.ending, game.rules, new.lone):
+    if (
+        is_new != new.removed
+        and isinstance(new.entry, Round)
+        and is_redealt(new.entry.ending, game.rules, new.one_round_game)
+    ):
         return _("A blocked deal was removed.") if new.removed else _("The round was blocked, and dealt again.")
     if is_new:
         return _("A round was set aside.") if new.removed else _("Round {number} was saved.", number=number)

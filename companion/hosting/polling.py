@@ -16,8 +16,8 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask
 from sqlalchemy.exc import SQLAlchemyError
 
+from companion.games.access import versions_behind
 from companion.games.api import version_json
-from companion.games.links import versions_behind
 from companion.storage.links import TOKEN
 
 SECONDS_TO_GATHER = 0.005

@@ -118,7 +118,7 @@ def _corrections(game: GameRecord) -> list[Step]:
     """Returns the latest steps that changed a round after it was saved."""
     numbers: set[int] = set()
     for known in game.history.rounds.values():
-        numbers.update(version.step for version in known.versions[1:])
+        numbers.update(version.step for version in known.revisions[1:])
     return [game.history.steps[number] for number in sorted(numbers)[-MOST_CORRECTIONS:]]
 
 

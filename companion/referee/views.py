@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.games import openings
+from companion.games import rounds
 from companion.games.access import running_game, scorer
 from companion.games.game import GameRecord
 from companion.games.rules_form import chosen_rules, names_rules
@@ -176,19 +176,19 @@ def _watch(game: GameRecord | None) -> dict[str, object]:
 
 @blueprint.post("/g/<token:link>/openings")
 def record_opening(link: str) -> ResponseReturnValue:
-    openings.record_opening(scorer(link), _sent())
+    rounds.record_opening(scorer(link), _sent())
     return to_board()
 
 
 @blueprint.post("/g/<token:link>/openings/remove")
 def remove_opening(link: str) -> ResponseReturnValue:
-    openings.remove_opening(scorer(link), _sent())
+    rounds.remove_opening(scorer(link), _sent())
     return to_board()
 
 
-def _sent() -> openings.OpeningJson:
+def _sent() -> rounds.OpeningJson:
     numbers = {name: request.form.get(name, type=int) for name in ("round", "seat")}
-    return decode(openings.OpeningJson, {"sets": request.form.get("sets"), **numbers})
+    return decode(rounds.OpeningJson, {"sets": request.form.get("sets"), **numbers})
 
 
 @blueprint.get("/rules")

@@ -116,10 +116,10 @@ class PointsRound:
         return [seat for seat, points in enumerate(self.points) if points is not None]
 
 
-Entry = Round | PointsRound
+RoundEntry = Round | PointsRound
 
 
-def seated(entry: Entry, seats: int) -> Entry:
+def seated(entry: RoundEntry, seats: int) -> RoundEntry:
     """The round with a place for each seat. Whoever joined later was away, and an empty place may have gone."""
     if entry.seats == seats:
         return entry
@@ -129,7 +129,7 @@ def seated(entry: Entry, seats: int) -> Entry:
     return Round(entry.ending, (*entry.racks, *[AWAY] * places)[:places])
 
 
-def round_values(entry: Entry, edition: Edition) -> tuple[object, ...]:
+def round_values(entry: RoundEntry, edition: Edition) -> tuple[object, ...]:
     """Equal for two entries of one round, whether its racks were given as tiles or as totals."""
     entry = seated(entry, MOST_SEATS)
     if isinstance(entry, PointsRound):
@@ -137,13 +137,13 @@ def round_values(entry: Entry, edition: Edition) -> tuple[object, ...]:
     return entry.ending, *(rack if rack == AWAY else rack_cost(rack, edition) for rack in entry.racks)
 
 
-def is_redealt(ending: Ending, edition: Edition, lone: bool) -> bool:
-    """`lone` says that the game was announced as this one round."""
-    return ending == "blocked" and edition.blocked == "family" and not lone
+def is_redealt(ending: Ending, edition: Edition, one_round_game: bool) -> bool:
+    """`one_round_game` says that the game was announced as this one round."""
+    return ending == "blocked" and edition.blocked == "family" and not one_round_game
 
 
-def needs_racks(ending: Ending, edition: Edition, lone: bool) -> bool:
-    return edition.racks_score if ending == "out" else not is_redealt(ending, edition, lone)
+def needs_racks(ending: Ending, edition: Edition, one_round_game: bool) -> bool:
+    return edition.racks_score if ending == "out" else not is_redealt(ending, edition, one_round_game)
 
 
 def wrong_rack_count(seats: int) -> Problem:
@@ -168,7 +168,7 @@ def wrong_player_count(edition: Edition, count: int, field: str) -> Problem:
     return Problem("player-count", text, field=field)
 
 
-def round_problems(entry: Entry, edition: Edition, seats: int, lone: bool) -> Iterator[Problem]:
+def round_problems(entry: RoundEntry, edition: Edition, seats: int, one_round_game: bool) -> Iterator[Problem]:
     present = entry.present
     if any(seat >= seats for seat in present):
         yield wrong_rack_count(seats)
@@ -176,12 +176,12 @@ def round_problems(entry: Entry, edition: Edition, seats: int, lone: bool) -> It
         yield wrong_player_count(edition, len(present), "racks")
     elif isinstance(entry, Round):
         yield from _ending_problems(entry)
-        if needs_racks(entry.ending, edition, lone):
+        if needs_racks(entry.ending, edition, one_round_game):
             yield from _missing_racks(entry, edition)
         yield from _impossible_racks(entry, edition.for_players(len(present)))
 
 
-def can_be_scored(entry: Entry) -> bool:
+def can_be_scored(entry: RoundEntry) -> bool:
     return bool(entry.present) and (isinstance(entry, PointsRound) or not any(_ending_problems(entry)))
 
 

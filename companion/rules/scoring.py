@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from companion.rules.editions import Edition
-from companion.rules.rounds import WENT_OUT, Entry, PointsRound, Round, capped, is_redealt, rack_cost
+from companion.rules.rounds import WENT_OUT, PointsRound, Round, RoundEntry, capped, is_redealt, rack_cost
 
 BySeat = tuple[int | None, ...]
 
@@ -26,7 +26,9 @@ class RoundResult(NamedTuple):
         return any(self.points)
 
 
-def score_round(entry: Entry, edition: Edition, seats: int, starter: int = 0, lone: bool = False) -> RoundResult:
+def score_round(
+    entry: RoundEntry, edition: Edition, seats: int, starter: int = 0, one_round_game: bool = False
+) -> RoundResult:
     def by_seat(values: dict[int, int] | dict[int, int | None]) -> BySeat:
         return tuple(map(values.get, range(seats)))
 
@@ -37,7 +39,7 @@ def score_round(entry: Entry, edition: Edition, seats: int, starter: int = 0, lo
         return RoundResult(by_seat(points), entry.winners, by_seat({}))
 
     costs = {seat: rack_cost(entry.racks[seat], edition) for seat in entry.present}
-    if is_redealt(entry.ending, edition, lone):
+    if is_redealt(entry.ending, edition, one_round_game):
         return RoundResult(by_seat(dict.fromkeys(costs, 0)), (), by_seat(costs), redealt=True)
 
     if entry.ending == "out":
@@ -62,12 +64,12 @@ def score_round(entry: Entry, edition: Edition, seats: int, starter: int = 0, lo
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Deal:
+class PlayedRound:
     """A round, with what was true of the game when it was played."""
 
-    entry: Entry
+    entry: RoundEntry
     starter: int = 0
-    lone: bool = False  # the game was announced as this one round
+    one_round_game: bool = False  # the game was announced as this one round
     date: datetime.date | None = None  # None is the game's own date
 
 
@@ -89,15 +91,15 @@ class Terms:
 class ScoredRound(NamedTuple):
     """A round's line on the scoresheet."""
 
-    deal: Deal
+    played: PlayedRound
     number: int  # a redealt round shares it with its replay
     result: RoundResult
     totals: tuple[int, ...]
-    late: bool  # played after what a correction or a shorter length made the end
+    after_end: bool  # played after what a correction or a shorter length made the end
 
     @property
     def counted(self) -> bool:
-        return not self.result.redealt and not self.late
+        return not self.result.redealt and not self.after_end
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ class Score:
     wins: tuple[int, ...]
     ranks: tuple[int, ...] = ()
     played: int = 0  # the rounds that count
-    dealt: int = 0  # those, and the late ones
+    dealt: int = 0  # those, and the ones after the end
     over: bool = False  # by its length
     finished: bool = False
     took_part: frozenset[int] = frozenset()  # the seats with a round that counts
@@ -129,21 +131,21 @@ class Score:
         return sorted(range(len(self.ranks)), key=self.ranks.__getitem__)
 
 
-def score_game(terms: Terms, deals: Iterable[Deal], so_far: Score | None = None) -> Score:
+def score_game(terms: Terms, rounds: Iterable[PlayedRound], so_far: Score | None = None) -> Score:
     """`so_far` is the score of the rounds before these, which spares a long game from adding them again."""
     so_far = so_far or Score((), terms.carried, terms.carried_wins)
     rows, totals, wins = list(so_far.rows), so_far.totals, list(so_far.wins)
     played, dealt, over = so_far.played, so_far.dealt, _is_over(terms, so_far.played, so_far.totals)
     took_part = set(so_far.took_part)
-    for deal in deals:
-        result = score_round(deal.entry, terms.edition, len(totals), deal.starter, deal.lone)
+    for each in rounds:
+        result = score_round(each.entry, terms.edition, len(totals), each.starter, each.one_round_game)
         if not result.redealt and not over:
             played += 1
-            took_part.update(deal.entry.present)
+            took_part.update(each.entry.present)
             totals = tuple(total + (points or 0) for total, points in zip(totals, result.points, strict=True))
             for seat in result.winners:
                 wins[seat] += 1
-        rows.append(ScoredRound(deal, dealt + 1, result, totals, late=over))
+        rows.append(ScoredRound(each, dealt + 1, result, totals, after_end=over))
         over = _is_over(terms, played, totals)
         if not result.redealt:
             dealt += 1
@@ -181,7 +183,7 @@ def next_starter(previous: ScoredRound | None, first: int, present: Collection[i
     """The start moves one seat on, except after a redeal, and passes over whoever is away."""
     due = first
     if previous:
-        due = previous.deal.starter if previous.result.redealt else previous.deal.starter + 1
+        due = previous.played.starter if previous.result.redealt else previous.played.starter + 1
     return min((seat for seat in present if seat >= due), default=min(present, default=0))
 
 
@@ -204,7 +206,7 @@ def _is_over(terms: Terms, played: int, totals: tuple[int, ...]) -> bool:
 def _deciding_racks(rows: Sequence[ScoredRound], edition: Edition) -> BySeat | None:
     """A game of one blocked round, which gives no points, is ranked by its racks."""
     row = next(row for row in rows if row.counted)
-    blocked = isinstance(row.deal.entry, Round) and row.deal.entry.ending == "blocked"
+    blocked = isinstance(row.played.entry, Round) and row.played.entry.ending == "blocked"
     return row.result.costs if blocked and edition.blocked == "family" else None
 
 
@@ -213,7 +215,7 @@ def _left_early(terms: Terms, score: Score, seat: int) -> bool:
     if seat not in terms.left:
         return False
     last = next((row for row in reversed(score.rows) if row.counted), None)
-    return not (score.finished and last and seat in last.deal.entry.present)
+    return not (score.finished and last and seat in last.played.entry.present)
 
 
 def _has_no_score(terms: Terms, score: Score, seat: int) -> bool:

@@ -20,10 +20,10 @@ def turn_penalty(edition: Edition) -> list[Statement]:
     return [said[topic] for topic in ("illegal", "penalty") if topic in said]
 
 
-def blocked_statement(edition: Edition, lone: bool) -> Statement:
+def blocked_statement(edition: Edition, one_round_game: bool) -> Statement:
     """What a blocked round does in a game of one round, or in a longer one."""
     match edition.blocked, edition.scoring:
-        case "family", _scoring if lone:
+        case "family", _scoring if one_round_game:
             text = _("In a game of one round, the lowest rack wins and equal racks share the win. Nobody pays.")
         case "family", _scoring:
             text = _("Nobody scores or wins: the round is dealt again and the same player starts.")
@@ -140,10 +140,10 @@ def _blocked(edition: Edition) -> Said:
     said = {
         # Where the booklet is silent on the ending, it is silent on when it comes, whatever the house does next.
         "blocked-when": says("convention" if "blocked" in edition.conventions else "booklet", when),
-        "blocked": blocked_statement(edition, lone=False),
+        "blocked": blocked_statement(edition, one_round_game=False),
     }
     if edition.blocked == "family":
-        return said | {"blocked-lone": blocked_statement(edition, lone=True)}
+        return said | {"blocked-lone": blocked_statement(edition, one_round_game=True)}
     if edition.blocked_scores and not edition.lowest_is_best:
         tie = _(
             "Equal lowest racks each get a win and split the sum; odd points go one each, in order from the starter."

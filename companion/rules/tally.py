@@ -28,14 +28,14 @@ def tally_rounds(rows: Iterable[ScoredRound], edition: Edition, game_date: datet
     tallies = dict(so_far)
     for row in rows:
         if row.counted:
-            for seat in row.deal.entry.present:
-                key = row.deal.date or game_date, seat
+            for seat in row.played.entry.present:
+                key = row.played.date or game_date, seat
                 tallies[key] = _with_round(tallies.get(key, Tally()), row, seat, edition)
     return tallies
 
 
 def _with_round(tally: Tally, row: ScoredRound, seat: int, edition: Edition) -> Tally:
-    entry, points, cost = row.deal.entry, row.result.points[seat] or 0, row.result.costs[seat] or 0
+    entry, points, cost = row.played.entry, row.result.points[seat] or 0, row.result.costs[seat] or 0
     rack = entry.racks[seat] if isinstance(entry, Round) else NOT_COUNTED
     if is_fined(rack, edition):
         rack, cost = NOT_COUNTED, 0  # a fine is not a rack

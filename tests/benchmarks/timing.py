@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 from companion.games.changes import read_rack
 from companion.games.starting import NewGame, new_game, with_rounds
 from companion.rules.rounds import Round
-from companion.rules.scoring import Deal
+from companion.rules.scoring import PlayedRound
 from tests.servers import Server
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal"]
@@ -84,7 +84,7 @@ def random_game(chance, rounds=4, **settings):
     edition = chance.choice(["sabra-2019", "classic", "xp"])
     game = new_game(NewGame(edition=edition, players=chance.sample(NAMES, 4), **settings), day)
     return with_rounds(
-        game, [Deal(entry=Round("out", tuple(map(read_rack, random_racks(chance))))) for _ in range(rounds)]
+        game, [PlayedRound(entry=Round("out", tuple(map(read_rack, random_racks(chance))))) for _ in range(rounds)]
     )
 
 

@@ -6,7 +6,7 @@ import pytest
 from flask import request_started
 from sqlalchemy import text
 
-from companion.games.links import follow_game_link, replace_game_link
+from companion.games.access import follow_game_link, replace_game_link
 from companion.storage.database import db
 from tests.people import BOOKLET, codes
 from tests.servers import Granian

@@ -14,7 +14,7 @@ from companion.rules.rounds import (
     Total,
     round_problems,
 )
-from companion.rules.scoring import Deal, Terms, next_starter, score_game
+from companion.rules.scoring import PlayedRound, Terms, next_starter, score_game
 
 OUT = WENT_OUT
 BOOKLET = [[OUT, 5, 16, 3], [6, 11, OUT, 5], [32, 13, 2, OUT], [10, 25, OUT, 6]]
@@ -37,13 +37,18 @@ def terms(edition, seats, *, rounds=None, target=None, carried=None, carried_win
 
 
 def score(edition, *played, starter=0, **named):
-    deals = [Deal(entry=entry(racks), starter=starter, lone=named.get("rounds") == 1) for racks in played]
+    deals = [
+        PlayedRound(entry=entry(racks), starter=starter, one_round_game=named.get("rounds") == 1) for racks in played
+    ]
     return score_game(terms(edition, max(map(len, played)), **named), deals)
 
 
 def faults(edition, racks, **house):
     rules = with_house_rules(EDITIONS[edition], house)
-    return [(problem.code, problem.field) for problem in round_problems(entry(racks), rules, len(racks), lone=False)]
+    return [
+        (problem.code, problem.field)
+        for problem in round_problems(entry(racks), rules, len(racks), one_round_game=False)
+    ]
 
 
 def test_the_booklets_table():
@@ -113,7 +118,7 @@ def test_cap_and_bonus():
 
 def test_a_target_ends_the_game_and_later_rounds_stay_uncounted():
     result = score("classic", [OUT, 50], [5, OUT], target=50)
-    assert (result.finished, result.totals, [row.late for row in result.rows]) == (True, (50, -50), [False, True])
+    assert (result.finished, result.totals, [row.after_end for row in result.rows]) == (True, (50, -50), [False, True])
     assert not score("classic", [OUT, 49], target=50).finished
 
 
@@ -150,7 +155,7 @@ def test_under_penalties_any_total_reaches_the_target():
 
 
 def test_signed_points_from_a_sheet_become_penalties():
-    deal = Deal(entry=PointsRound((24, -5, None, -19), winners=(0,)))
+    deal = PlayedRound(entry=PointsRound((24, -5, None, -19), winners=(0,)))
     assert score_game(terms("classic", 4, scoring="penalties"), [deal]).rows[0].result.points == (0, 5, None, 19)
 
 
@@ -240,5 +245,5 @@ def test_seat_order_does_not_change_who_wins(drawn, chance):
 def test_a_score_can_be_carried_on_from_any_round(drawn, cut):
     edition, rounds, starter, house = drawn
     agreed = terms(edition, len(rounds[0]), target=20, **house)
-    deals = [Deal(entry=entry(racks), starter=starter) for racks in rounds]
+    deals = [PlayedRound(entry=entry(racks), starter=starter) for racks in rounds]
     assert score_game(agreed, deals[cut:], score_game(agreed, deals[:cut])) == score_game(agreed, deals)

@@ -22,8 +22,8 @@ from companion.rules.editions import FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.language import Text, _, quoted
 from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.rounds import AWAY, Entry, PointsRound, Round
-from companion.rules.scoring import Deal
+from companion.rules.rounds import AWAY, PointsRound, Round, RoundEntry
+from companion.rules.scoring import PlayedRound
 
 _NO_ROUNDS = Problem("no-rounds", _("There are no rounds under the players’ names."))
 
@@ -210,7 +210,7 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
         refuse(seat_count_problems(len(names)))
         deals = []
         for row, read in game_rows:
-            deals.append(Deal(entry=_seated(read, names), date=row.date if choices.one_game else None))
+            deals.append(PlayedRound(entry=_seated(read, names), date=row.date if choices.one_game else None))
             if isinstance(read.entry, Round) and read.entry.ending == "blocked":
                 row.leave_out(_("Nobody scored. It is kept as a blocked round, which does not count."))
         house_rules = {"ranking": "wins"} if attempt.steps == "win-marks" else {}
@@ -248,7 +248,7 @@ def _split_into_games(everything: GameRows) -> Iterator[GameRows]:
             yield evening
 
 
-def _seated(read: SheetRound, names: Sequence[str]) -> Entry:
+def _seated(read: SheetRound, names: Sequence[str]) -> RoundEntry:
     """Returns the round with a place for each of the game's players."""
     players, entry = read
     if isinstance(entry, Round):

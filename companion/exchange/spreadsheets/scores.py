@@ -15,10 +15,10 @@ from companion.rules.rounds import (
     MOST_POINTS,
     NOT_COUNTED,
     WENT_OUT,
-    Entry,
     PointsRound,
     Rack,
     Round,
+    RoundEntry,
     Total,
     round_problems,
 )
@@ -29,7 +29,7 @@ _ENOUGH_FAULTS = 50  # to give a way up
 
 class SheetRound(NamedTuple):
     players: tuple[str, ...]  # those who were there, in the order of the entry's seats
-    entry: Entry
+    entry: RoundEntry
 
 
 @dataclass
@@ -238,7 +238,7 @@ def _read_round(row: ScoreRow, steps: str, rules: Edition) -> SheetRound:
         read = _read_penalties(row, rules)
     else:
         read = _read_winner(row, steps, rules)
-    refuse(round_problems(read.entry, rules, len(read.players), lone=False))
+    refuse(round_problems(read.entry, rules, len(read.players), one_round_game=False))
     return read
 
 
@@ -256,7 +256,7 @@ def _read_points(row: ScoreRow, rules: Edition) -> SheetRound:
     racks: dict[str, Rack] = {name: Total(max(-score, 0)) for name, score in points.items()}
     racks[winners[0]] = WENT_OUT
     read = _with_racks(racks)
-    refuse(round_problems(read.entry, rules, len(racks), lone=False))
+    refuse(round_problems(read.entry, rules, len(racks), one_round_game=False))
     # Where a blocked round, a fine or a cap gives points too, −7 need not be a rack of 7.
     has_other_points = rules.blocked_scores or rules.unopened_unable or rules.loss_cap
     if has_other_points or total != rules.win_bonus or Total(0) in racks.values():

@@ -8,20 +8,19 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.games import rounds as walk
-from companion.games.access import GAME_COOKIE, WATCH_COOKIE, owner, owns, scorer, viewer
+from companion.games.access import GAME_COOKIE, WATCH_COOKIE, MovedOn, owner, owns, replace_game_link, scorer, viewer
 from companion.games.at_table import evening_links
 from companion.games.changes import SavedRound
 from companion.games.chart import chart_game
 from companion.games.game import GameRecord
 from companion.games.history import Step
-from companion.games.links import MovedOn, replace_game_link
 from companion.games.pad import pad_facts
 from companion.games.starting import latest_rematch
 from companion.games.store import get_game
 from companion.games.views import to_board
 from companion.games.wording import describe, entry_in_words, names_at, rack_in_words, rules_line
 from companion.rules.language import _
-from companion.rules.rounds import Entry, PointsRound, seated
+from companion.rules.rounds import PointsRound, RoundEntry, seated
 from companion.rules.scoring import ScoredRound
 from companion.web.access import url_to_share
 from companion.web.phone import device, notify, remember, remembered
@@ -65,7 +64,7 @@ def page_of_rounds(game: GameRecord, before: int | None) -> PageOfRounds:
     if before is not None:
         end = min(max(before, 1), count)
     start = max(0, end - ROUNDS_SHOWN)
-    rounds = list(zip(game.history.standing[start:end], game.score.rows[start:end], strict=True))
+    rounds = list(zip(game.history.current_rounds[start:end], game.score.rows[start:end], strict=True))
     later = end + ROUNDS_SHOWN if end < count else None
     return PageOfRounds(rounds, earlier=start or None, later=later)
 
@@ -75,8 +74,8 @@ def fresh_step(game: GameRecord, device: str) -> Fresh | None:
     history = game.history
     step = history.steps[-1]
     seconds = int(step.change.at + UNDO_SECONDS - time.time())
-    walkable = history.undone if step.change.step == "undo" else history.done
-    if step.change.device == device and seconds > 0 and step.about in walkable[-1:]:
+    walkable = history.redo_stack if step.change.step == "undo" else history.undo_stack
+    if step.change.device == device and seconds > 0 and step.original in walkable[-1:]:
         return Fresh(step, seconds)
     return None
 
@@ -89,7 +88,7 @@ def corrected_seats(game: GameRecord, played: SavedRound) -> list[int]:
     return [seat for seat in range(seats) if first[seat] != now[seat]]
 
 
-def _entered(entry: Entry, seats: int) -> Sequence[object]:
+def _entered(entry: RoundEntry, seats: int) -> Sequence[object]:
     entry = seated(entry, seats)
     if isinstance(entry, PointsRound):
         return entry.points

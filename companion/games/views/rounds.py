@@ -34,7 +34,7 @@ def new_round(link: str) -> ResponseReturnValue:
 @blueprint.route("/rounds/<int:place>/correct", methods=["GET", "POST"])
 def correct_round(link: str, place: int) -> ResponseReturnValue:
     game = get_game(key := scorer(link))
-    played = _at(game, place).played
+    played = _at(game, place).saved
     return _typed(key, game, typed_round(seated(played.entry, len(game.names))), played)
 
 
@@ -42,29 +42,29 @@ def correct_round(link: str, place: int) -> ResponseReturnValue:
 def show_round(link: str, place: int) -> str:
     game = get_game(viewer(link).key)
     known = _at(game, place)
-    row = game.row_of(known.played)
+    row = game.row_of(known.saved)
     return render_template(
         "games/round.html",
         game=game,
         known=known,
         row=row,
         sums=sums_of(game, row) if row else [],
-        form=RoundDateForm(date=game.day_of(known.played)),
-        facts=pad_facts(game, [(known.played, row)] if row else []) | {"saved": saved_round(game, known)},
+        form=RoundDateForm(date=game.day_of(known.saved)),
+        facts=pad_facts(game, [(known.saved, row)] if row else []) | {"saved": saved_round(game, known)},
     )
 
 
 @blueprint.post("/rounds/<int:place>/remove")
 def remove_round(link: str, place: int) -> ResponseReturnValue:
     key = scorer(link)
-    rounds.correct_round(key, _at(get_game(key), place).played.id, None, [request.form.get("version", "")])
+    rounds.correct_round(key, _at(get_game(key), place).saved.id, None, [request.form.get("version", "")])
     return to_board()
 
 
 @blueprint.post("/rounds/<int:place>/put-back")
 def put_round_back(link: str, place: int) -> ResponseReturnValue:
     key = scorer(link)
-    rounds.put_back(key, _at(get_game(key), place).played.id)
+    rounds.put_back(key, _at(get_game(key), place).saved.id)
     return to_board()
 
 
@@ -72,7 +72,7 @@ def put_round_back(link: str, place: int) -> ResponseReturnValue:
 def redate_round(link: str, place: int) -> ResponseReturnValue:
     key, form = scorer(link), RoundDateForm()
     form.require_valid()
-    rounds.redate_round(key, _at(get_game(key), place).played.id, form.date.data or today())
+    rounds.redate_round(key, _at(get_game(key), place).saved.id, form.date.data or today())
     return redirect(url_for("rounds.show_round", place=place), 303)
 
 
@@ -116,6 +116,6 @@ def _ask(
 
 
 def _at(game: GameRecord, place: int) -> RoundHistory:
-    if place >= game.seen:
+    if place >= game.rounds_recorded:
         abort(404)
     return next(islice(game.history.rounds.values(), place, None))

@@ -151,7 +151,7 @@ def _result(game: GameRecord) -> tuple[object, ...]:
 
 
 def _has_typed_totals(game: GameRecord) -> bool:
-    for played in game.history.standing:
+    for played in game.history.current_rounds:
         if isinstance(played.entry, PointsRound) or any(isinstance(rack, Total) for rack in played.entry.racks):
             return True
     return False

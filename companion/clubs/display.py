@@ -7,7 +7,7 @@ from babel.numbers import format_decimal
 from companion.clubs.evening import EveningRecord, Format
 from companion.clubs.ranking import Record
 from companion.clubs.season import Season
-from companion.games.game import AtTable
+from companion.games.at_table import AtTable
 from companion.printing.sheets import Blank
 from companion.rules.language import Text, _
 from companion.web.languages import language

@@ -11,7 +11,7 @@ from companion.clubs.clubs import MOST_MEMBERS, enrol, open_club
 from companion.clubs.evening import Format
 from companion.clubs.evenings import add_evening
 from companion.clubs.season import Span, keep_span, span_of
-from companion.games.game import AtTable
+from companion.games.at_table import AtTable
 from companion.games.store import derive_again, touch_evenings
 from companion.storage import values
 from companion.storage.database import db

@@ -11,7 +11,8 @@ from companion.clubs.clubs import enrol
 from companion.clubs.evening import EveningKey, EveningRecord, TableRecord
 from companion.clubs.evenings import set_format
 from companion.clubs.store import load_evening
-from companion.games.game import AtTable, GameRecord, new_version
+from companion.games.at_table import AtTable
+from companion.games.game import GameRecord, new_version
 from companion.games.settings import Settings, with_settings
 from companion.games.starting import NewGame, new_game
 from companion.games.store import insert_games, load_games, save_game, touch_evenings

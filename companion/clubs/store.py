@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from companion.clubs.evening import EveningKey, EveningRecord, Format, SittingRecord, TableRecord
 from companion.clubs.ranking import TableResult, rank_evening
-from companion.games.at_table import LATEST_FIRST, SEATED
-from companion.games.game import FromEvening
+from companion.games.at_table import IS_SEATED, NEWEST_FIRST, FromEvening
 from companion.rules.language import _
 from companion.rules.problems import NotFound, Problem
 from companion.scorebook.players import names_in
@@ -42,7 +41,7 @@ def follow_evening_link(link: str) -> EveningRecord:
 def current_evening(scorebook_id: int) -> EveningRecord | None:
     """The one that the table cards and the wall show."""
     with reading():
-        latest = select(Evening.id).where(Evening.scorebook_id == scorebook_id, SEATED).order_by(*LATEST_FIRST)
+        latest = select(Evening.id).where(Evening.scorebook_id == scorebook_id, IS_SEATED).order_by(*NEWEST_FIRST)
         found = db.session.scalar(latest.limit(1))
         return load_evening(EveningKey(found, scorebook_id)) if found else None
 
@@ -54,7 +53,7 @@ def load_evening(key: EveningKey) -> EveningRecord:
 def listed_evenings(scorebook_id: int, *which: ColumnElement[bool]) -> list[ListedEvening]:
     """Newest first."""
     query = select(Evening.id, Evening.uid, Evening.date, Evening.version, Evening.format)
-    query = query.where(Evening.scorebook_id == scorebook_id, SEATED, *which).order_by(*LATEST_FIRST)
+    query = query.where(Evening.scorebook_id == scorebook_id, IS_SEATED, *which).order_by(*NEWEST_FIRST)
     return [ListedEvening(*row) for row in db.session.execute(query)]
 
 

@@ -14,8 +14,9 @@ from typing_extensions import TypedDict
 
 from companion.clubs.moving import PackedClub, Uid, pack_club
 from companion.exchange.importing import Contents
+from companion.games.at_table import table_problems
 from companion.games.changes import Change
-from companion.games.checks import can_be_replayed, game_problems, table_problems
+from companion.games.checks import can_be_replayed, game_problems
 from companion.games.game import MOST_CHANGES, GameRecord
 from companion.games.history import replay
 from companion.games.store import stored_games

@@ -6,18 +6,18 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from flask import abort, g, request
-from sqlalchemy import ColumnElement, bindparam, delete, or_, select, update
+from sqlalchemy import ColumnElement, bindparam, or_, select, update
 
-from companion.games.at_table import card_link, find_card
+from companion.games.at_table import follow_card, replace_club_links
 from companion.games.game import GameKey, GameRecord
 from companion.games.listing import latest_games
 from companion.games.starting import latest_rematch, start_game
 from companion.games.store import get_game, load_game
 from companion.rules.language import _
-from companion.rules.problems import NotFound, Problem
+from companion.rules.problems import NotFound
 from companion.storage.database import db, writing
 from companion.storage.links import GONE, TOKEN, new_link
-from companion.storage.models import Club, Evening, Game, Scorebook, TableCard
+from companion.storage.models import Game, Scorebook
 from companion.web.access import SCOREBOOK_COOKIE, own_scorebook
 from companion.web.limits import count
 from companion.web.phone import device, remember, remembered
@@ -32,10 +32,6 @@ _VERSIONS = select(Game.score_link, Game.watch_link, Game.version).where(
 )
 
 
-class MovedOn(NotFound):
-    """A table's link, to a game that is no longer played there."""
-
-
 class Access(NamedTuple):
     key: GameKey
     link: str
@@ -47,7 +43,8 @@ def follow_game_link(link: str) -> Access:
     with db.engine.connect() as connection:
         row = connection.execute(_GAME, {"link": link}).first()
     if row is None:
-        return _follow_table_link(link)
+        card = follow_card(link)
+        return Access(GameKey(card.id, card.scorebook_id), link, True, card.version)
     if row.deleted:
         raise NotFound(GONE)
     return Access(GameKey(row.id, row.scorebook_id), link, row.score_link == link, row.version)
@@ -58,15 +55,6 @@ def versions_behind(links: Collection[str]) -> dict[str, str]:
     with db.engine.connect() as connection:
         rows = connection.execute(_VERSIONS, {"links": list(links)}).all()
     return {link: version for *both, version in rows for link in both}
-
-
-def _follow_table_link(link: str) -> Access:
-    if (card := find_card(link)) is None:
-        raise NotFound(GONE)
-    if card.uid is None or link != card_link(link, card.uid):
-        why = _("This table has moved on to another game. Only the organiser can change an earlier one.")
-        raise MovedOn(Problem("table-moved-on", why))
-    return Access(GameKey(card.id, card.scorebook_id), link, True, card.version)
 
 
 def replace_game_link(key: GameKey, score: bool) -> GameRecord:
@@ -81,10 +69,7 @@ def replace_scorebook_link(scorebook_id: int) -> Scorebook:
     """Replaces the links of every game and of the club too: the old link showed them all."""
     with writing(scorebook_id):
         replace_links(("score_link", "watch_link"), Game.scorebook_id == scorebook_id)
-        db.session.execute(update(Club).where(Club.scorebook_id == scorebook_id).values(watch_link=new_link()))
-        db.session.execute(delete(TableCard).where(TableCard.scorebook_id == scorebook_id))
-        for evening in db.session.scalars(select(Evening).where(Evening.scorebook_id == scorebook_id)):
-            evening.link = new_link()
+        replace_club_links(scorebook_id)
         scorebook = db.session.get_one(Scorebook, scorebook_id)
         scorebook.link = new_link()
     return scorebook

@@ -1,48 +1,184 @@
-"""The one seam between the core and the clubs: all that the core knows about a game at a club's table."""
+"""All that the core knows about clubs. The rest is in `companion.clubs`, which the core never imports.
+
+A club's evening is a row of sittings, and each table of a sitting plays an ordinary game. Such a game differs from
+the others in four ways, and each has a section below:
+
+1. It has a place in its evening, and the evening decides how it is ranked.
+2. It must stay like the games at the other tables, and its evening must hear of every change.
+3. The card on its table leads to it, for as long as it is played there.
+4. Pages of the core lead to the evening.
+"""
 
 import secrets
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flask import current_app
-from sqlalchemy import and_, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, Select, and_, bindparam, delete, exists, func, select, update
 from sqlalchemy.orm import aliased
 
-from companion.games.checks import TABLES_BEGIN_AT_ZERO
-from companion.games.game import FromEvening, GameRecord
-from companion.rules.language import _
+from companion.games.changes import Setup
+from companion.rules.house_rules import HouseRules
+from companion.rules.language import Text, _
 from companion.rules.names import name_key
-from companion.rules.problems import Problem, Refused
+from companion.rules.problems import NotFound, Problem, Refused
 from companion.storage.database import db, reading
+from companion.storage.links import GONE, new_link
 from companion.storage.models import Club, Evening, Game, Player, StoredSeat, TableCard
+
+if TYPE_CHECKING:
+    from companion.games.game import GameRecord
+
+_other_game = aliased(Game)
+IS_SEATED = exists().where(_other_game.evening_id == Evening.id, ~_other_game.deleted)  # no other evening is listed
+NEWEST_FIRST = (Evening.date.desc(), Evening.id.desc())
+
+
+# 1. A game's place in its evening
+
+
+class AtTable(NamedTuple):
+    """A game's place in a club evening. The fields are columns of the game."""
+
+    evening_id: int
+    sitting: int
+    table_number: int
+    final: bool
+
+    @property
+    def title(self) -> Text:
+        if self.final:
+            return _("Final, table {table}", table=self.table_number)
+        return _("Sitting {sitting}, table {table}", sitting=self.sitting, table=self.table_number)
+
+
+@dataclass(frozen=True)
+class FromEvening:
+    """What a club evening decides about the game at one of its tables."""
+
+    house_rules: HouseRules = field(default_factory=dict)  # the evening's measure, as a table's ranking
+    places: Mapping[str, int] = field(default_factory=dict)  # by name, once this game's final has decided the evening
+
+    @property
+    def winners(self) -> list[str]:
+        return [name for name, place in self.places.items() if place == 1]
+
+
+def ask_evening(evening_id: int, sitting: int, final: bool) -> FromEvening:
+    """The one call from the core into the clubs. `app.py` names the function that answers."""
+    answer: FromEvening = current_app.extensions["ask_evening"](evening_id, sitting, final)
+    return answer
+
+
+# 2. Keeping a game and its evening in step
+
+NO_REMATCH = Problem("no-rematch", _("A club’s table has no rematch. The organiser seats the next sitting."))
+_BEGINS_AT_ZERO = Problem("evening-rules", _("At a club’s table, everyone begins at 0."))
+
+
+def table_problems(setup: Setup) -> Iterator[Problem]:
+    """Yields what is wrong with this setup for a game at a table, such as one that was read from a file."""
+    if any(seat.carried_wins or (seat.carried and not seat.joined) for seat in setup.seats):
+        yield _BEGINS_AT_ZERO
+
+
+def keep_evening_in_step(old: "GameRecord", new: "GameRecord") -> None:
+    """Runs before a game is saved. Raises Refused if the change would make nonsense of its evening."""
+    if new.at_table is None:
+        return
+    evening = db.session.get_one(Evening, new.at_table.evening_id)
+    _require_agreed_rules(old, new, evening.format)
+    _require_no_head_start(old, new)
+    if not new.deleted and (old.deleted or new.names != old.names):
+        _require_one_table_each(new, new.at_table)
+
+
+def _require_agreed_rules(old: "GameRecord", new: "GameRecord", agreed: Mapping[str, Any]) -> None:
+    rules = (new.setup.edition.key, new.setup.house_rules)
+    old_rules = (old.setup.edition.key, old.setup.house_rules)
+    if rules not in (old_rules, (agreed["edition"], agreed["house_rules"])):
+        why = _("All tables of an evening play by the same rules. The organiser can change them for the evening.")
+        raise Refused(Problem("evening-rules", why))
+
+
+def _require_no_head_start(old: "GameRecord", new: "GameRecord") -> None:
+    allowed_totals = [seat.carried for seat in old.setup.seats]
+    allowed_totals.append(old.handicap)  # for someone who joins
+    for seat, allowed in zip(new.setup.seats, allowed_totals, strict=False):
+        if seat.carried_wins or seat.carried not in (0, allowed):
+            raise Refused(_BEGINS_AT_ZERO)
+
+
+def _require_one_table_each(game: "GameRecord", table: AtTable) -> None:
+    elsewhere = (
+        select(Player.name, Game.table_number)
+        .join(StoredSeat, StoredSeat.player_id == Player.id)
+        .join(Game)
+        .where(Game.evening_id == table.evening_id, Game.sitting == table.sitting, Game.id != game.id, ~Game.deleted)
+        .where(StoredSeat.seat.is_not(None), Player.name_key.in_(map(name_key, game.names)))
+    )
+    if found := db.session.execute(elsewhere).first():
+        why = _("{name} is at table {table} in this sitting.", name=found.name, table=found.table_number)
+        raise Refused(Problem("at-another-table", why, field="name"))
+
+
+def sittings_of(player_id: int) -> set[tuple[int | None, int | None]]:
+    """Returns each evening and sitting in which the player has a seat. Two players who share one cannot be merged."""
+    query = (
+        select(Game.evening_id, Game.sitting)
+        .join(StoredSeat)
+        .where(StoredSeat.player_id == player_id, StoredSeat.seat.is_not(None))
+        .where(Game.evening_id.is_not(None), ~Game.deleted)
+    )
+    return {(row.evening_id, row.sitting) for row in db.session.execute(query)}
+
+
+def mark_evenings_changed(ids: Collection[int] | Select[Any], version: str) -> ColumnElement[bool]:
+    """Gives these evenings a new version. Returns which games take their places from them: the finished finals."""
+    db.session.execute(update(Evening).where(Evening.id.in_(ids)).values(version=version))
+    return and_(Game.evening_id.in_(ids), Game.final.is_(True), Game.finished.is_(True))
+
+
+# 3. Table cards
 
 # A table's link is its card's key and the start of one game's uid. So a round that waits on a phone can never
 # land in the next sitting's game, and a link that is outdated still names its table.
-_KEY, _GAME = 24, 8
+_KEY_LENGTH = 24
+_UID_LENGTH = 8
 
-_NIGHT = timedelta(hours=5)  # an evening may run past midnight
-
-_any = aliased(Game)
-SEATED = exists().where(_any.evening_id == Evening.id, ~_any.deleted)
-LATEST_FIRST = Evening.date.desc(), Evening.id.desc()
-
-_evening = select(Evening.id).where(Evening.scorebook_id == TableCard.scorebook_id, SEATED).order_by(*LATEST_FIRST)
-_sitting = select(func.max(_any.sitting)).where(_any.evening_id == Game.evening_id, ~_any.deleted)
-_NOW_AT_TABLE = and_(
-    Game.evening_id == _evening.limit(1).correlate(TableCard).scalar_subquery(),
+_newest_evening = (
+    select(Evening.id)
+    .where(Evening.scorebook_id == TableCard.scorebook_id, IS_SEATED)
+    .order_by(*NEWEST_FIRST)
+    .limit(1)
+    .correlate(TableCard)
+)
+_latest_sitting = (
+    select(func.max(_other_game.sitting))
+    .where(_other_game.evening_id == Game.evening_id, ~_other_game.deleted)
+    .correlate(Game)
+)
+_IS_NOW_AT_TABLE = and_(
+    Game.evening_id == _newest_evening.scalar_subquery(),
+    Game.sitting == _latest_sitting.scalar_subquery(),
     Game.table_number == TableCard.number,
-    Game.sitting == _sitting.correlate(Game).scalar_subquery(),
     ~Game.deleted,
 )
 _CARD = (
     select(TableCard.scorebook_id, TableCard.number, Game.uid, Game.id, Game.version)
-    .outerjoin(Game, _NOW_AT_TABLE)
+    .outerjoin(Game, _IS_NOW_AT_TABLE)
     .where(TableCard.key == bindparam("key"))
 )
 
 
+class MovedOn(NotFound):
+    """Raised for a table's link to a game that is no longer played there."""
+
+
 class Card(NamedTuple):
-    """A table, and its game in the latest sitting. The rest holds only if there is a `uid`."""
+    """A table, and the game that is played there now. Without a `uid` there is none."""
 
     scorebook_id: int
     number: int
@@ -52,59 +188,56 @@ class Card(NamedTuple):
 
 
 def new_card_key() -> str:
-    return secrets.token_hex(_KEY // 2)
+    return secrets.token_hex(_KEY_LENGTH // 2)
 
 
 def card_link(key_or_link: str, game_uid: str | None = None) -> str:
-    """The link to this game at the card's table or, without a game, the one that is printed."""
-    return key_or_link[:_KEY] + (game_uid or "")[:_GAME].ljust(_GAME, "0")
+    """Returns the link to this game at the card's table or, without a game, the link that is printed on the card."""
+    game_part = (game_uid or "")[:_UID_LENGTH]
+    return key_or_link[:_KEY_LENGTH] + game_part.ljust(_UID_LENGTH, "0")
 
 
 def find_card(link: str) -> Card | None:
     with db.engine.connect() as connection:
-        row = connection.execute(_CARD, {"key": link[:_KEY]}).first()
+        row = connection.execute(_CARD, {"key": link[:_KEY_LENGTH]}).first()
     return Card._make(row) if row else None
 
 
-def ask_evening(evening_id: int, sitting: int, final: bool) -> FromEvening:
-    """The one way in which a game hears from its club. The function that answers is named when the app starts."""
-    answer: FromEvening = current_app.extensions["ask_evening"](evening_id, sitting, final)
-    return answer
+def follow_card(link: str) -> Card:
+    """Returns the card if this link's game is still played at its table. Raises MovedOn if not, or else NotFound."""
+    card = find_card(link)
+    if card is None:
+        raise NotFound(GONE)
+    if card.uid is None or link != card_link(link, card.uid):
+        why = _("This table has moved on to another game. Only the organiser can change an earlier one.")
+        raise MovedOn(Problem("table-moved-on", why))
+    return card
 
 
-def keep_evening_in_step(old: GameRecord, new: GameRecord) -> None:
-    """Refuses a change that would make nonsense of the evening's ranking."""
-    if not (table := new.at_table):
-        return
-    if (rules := (new.setup.edition.key, new.setup.house_rules)) != (old.setup.edition.key, old.setup.house_rules):
-        agreed = db.session.scalars(select(Evening.format).where(Evening.id == table.evening_id)).one()
-        if rules != (agreed["edition"], agreed["house_rules"]):
-            why = _("All tables of an evening play by the same rules. The organiser can change them for the evening.")
-            raise Refused(Problem("evening-rules", why))
-    first_totals = [*(seat.carried for seat in old.setup.seats), old.handicap]
-    seats = zip(new.setup.seats, first_totals, strict=False)
-    if any(seat.carried_wins or seat.carried not in (0, total) for seat, total in seats):
-        raise Refused(TABLES_BEGIN_AT_ZERO)
-    if not new.deleted and (new.names != old.names or old.deleted):
-        others = Game.evening_id == table.evening_id, Game.sitting == table.sitting, Game.id != new.id, ~Game.deleted
-        seated = select(Player.name, Game.table_number).join(StoredSeat, StoredSeat.player_id == Player.id).join(Game)
-        same = StoredSeat.seat.is_not(None), Player.name_key.in_([name_key(name) for name in new.names])
-        if twice := db.session.execute(seated.where(*others, *same)).first():
-            why = _("{name} is at table {table} in this sitting.", name=twice.name, table=twice.table_number)
-            raise Refused(Problem("at-another-table", why, field="name"))
+def replace_club_links(scorebook_id: int) -> None:
+    """Replaces the members' link and the evenings' links, and withdraws the cards."""
+    db.session.execute(update(Club).where(Club.scorebook_id == scorebook_id).values(watch_link=new_link()))
+    db.session.execute(delete(TableCard).where(TableCard.scorebook_id == scorebook_id))
+    for evening in db.session.scalars(select(Evening).where(Evening.scorebook_id == scorebook_id)):
+        evening.link = new_link()
+
+
+# 4. The way to an evening
+
+_NIGHT = timedelta(hours=5)  # an evening may run past midnight
 
 
 def evening_links(evening_id: int) -> tuple[str, str]:
-    """The members' link, and the evening's uid."""
+    """Returns the members' link and the evening's uid."""
+    query = select(Club.watch_link, Evening.uid).join(Evening, Evening.scorebook_id == Club.scorebook_id)
     with reading():
-        query = select(Club.watch_link, Evening.uid).join(Evening, Evening.scorebook_id == Club.scorebook_id)
-        link, uid = db.session.execute(query.where(Evening.id == evening_id)).one()
-        return link, uid
+        row = db.session.execute(query.where(Evening.id == evening_id)).one()
+    return row.watch_link, row.uid
 
 
 def tonight(scorebook_id: int, now: datetime) -> Evening | None:
-    """The scorebook's evening of today, if it has one."""
+    """Returns the scorebook's evening of today, if it has one."""
     today = (now - _NIGHT).date()
-    query = select(Evening).where(Evening.scorebook_id == scorebook_id, SEATED, Evening.date >= today)
+    query = select(Evening).where(Evening.scorebook_id == scorebook_id, IS_SEATED, Evening.date >= today)
     with reading():
-        return db.session.scalar(query.order_by(*LATEST_FIRST).limit(1))
+        return db.session.scalar(query.order_by(*NEWEST_FIRST).limit(1))

@@ -13,7 +13,6 @@ from companion.rules.scoring import MOST_ROUNDS
 
 MOST_OPENINGS = 1000
 
-TABLES_BEGIN_AT_ZERO = Problem("evening-rules", _("At a club’s table, everyone begins at 0."))
 TWO_LENGTHS = Problem("two-lengths", _("A game has one length: a number of rounds, a target, or open."))
 TOO_MANY_OPENINGS = Problem("too-many-entries", _("A game holds at most {most} openings.", most=MOST_OPENINGS))
 
@@ -50,12 +49,6 @@ def setup_problems(setup: Setup) -> Iterator[Problem]:
     if setup.target and not setup.rules.gives_points:
         why = _("{edition} gives no points, so it cannot be played to a target.", edition=setup.rules.name)
         yield Problem("no-target", why, field="target")
-
-
-def table_problems(setup: Setup) -> Iterator[Problem]:
-    """What is wrong with this setup for a game at a club's table."""
-    if any(seat.carried_wins or (seat.carried and not seat.joined) for seat in setup.seats):
-        yield TABLES_BEGIN_AT_ZERO
 
 
 def problems_of(game: GameRecord, played: SavedRound) -> Iterator[Problem]:

@@ -3,15 +3,16 @@
 import datetime
 import secrets
 from bisect import bisect_left
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from companion.games.at_table import AtTable, FromEvening
 from companion.games.changes import Change, DeclaredOpening, SavedRound, Setup
 from companion.games.history import History, continued
 from companion.rules.editions import Edition
-from companion.rules.house_rules import HouseRules, with_house_rules
+from companion.rules.house_rules import with_house_rules
 from companion.rules.language import Text, _
 from companion.rules.names import name_key
 from companion.rules.problems import Conflict, NotFound, Problem, Refused
@@ -42,33 +43,6 @@ class GameKey(NamedTuple):
     id: int
     scorebook_id: int
     device: str = ""  # the phone that asks, which the history notes with each change
-
-
-class AtTable(NamedTuple):
-    """A game's place in a club evening. The fields are columns of the game."""
-
-    evening_id: int
-    sitting: int
-    table_number: int
-    final: bool
-
-    @property
-    def title(self) -> Text:
-        if self.final:
-            return _("Final, table {table}", table=self.table_number)
-        return _("Sitting {sitting}, table {table}", sitting=self.sitting, table=self.table_number)
-
-
-@dataclass(frozen=True)
-class FromEvening:
-    """What a club evening decides about the game at one of its tables."""
-
-    house_rules: HouseRules = field(default_factory=dict)  # the evening's measure, as a table's ranking
-    places: Mapping[str, int] = field(default_factory=dict)  # by name, once this game's final has decided the evening
-
-    @property
-    def winners(self) -> list[str]:
-        return [name for name, place in self.places.items() if place == 1]
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import select, update
 
+from companion.games.at_table import NO_REMATCH
 from companion.games.changes import Change, SavedRound, Seat, Setup
 from companion.games.checks import game_problems
 from companion.games.game import TOO_MANY_ROUNDS, GameKey, GameRecord, new_version
@@ -68,8 +69,7 @@ def start_game(scorebook: Scorebook | None, game: GameRecord) -> tuple[Scorebook
 def rematch_of(game: GameRecord, settings: Rematch | NewGame, today: datetime.date) -> GameRecord:
     """The same players, rules and announced length, unless the settings say otherwise. It is not stored yet."""
     if game.at_table:
-        why = _("A club’s table has no rematch. The organiser seats the next sitting.")
-        raise Refused(Problem("no-rematch", why))
+        raise Refused(NO_REMATCH)
     old = game.setup
     names = [game.names[seat] for seat in old.present] if settings.players is None else settings.players
     keys = [name_key(name) for name in names]

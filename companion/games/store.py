@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, Select, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, insert, select
 
-from companion.games.at_table import ask_evening, keep_evening_in_step
+from companion.games.at_table import AtTable, FromEvening, ask_evening, keep_evening_in_step, mark_evenings_changed
 from companion.games.changes import Change
-from companion.games.game import AtTable, FromEvening, GameKey, GameRecord, new_version, scores_version
+from companion.games.game import GameKey, GameRecord, new_version, scores_version
 from companion.games.history import History, replay
 from companion.rules.editions import Edition
 from companion.rules.names import name_key
@@ -26,7 +26,7 @@ from companion.rules.timer import Tap
 from companion.storage.database import db, reading, writing
 from companion.storage.limits import require_room
 from companion.storage.links import GONE
-from companion.storage.models import Evening, Game, Player, Setting, StoredChange, StoredSeat, StoredTally
+from companion.storage.models import Game, Player, Setting, StoredChange, StoredSeat, StoredTally
 from companion.storage.values import adapter
 
 Arguments = ParamSpec("Arguments")
@@ -34,7 +34,6 @@ Arguments = ParamSpec("Arguments")
 BATCH = 500
 _PLAIN = ("uid", "series", "score_link", "watch_link", "version", "in_statistics", "deleted")
 _DROP_TALLY = delete(StoredTally).where(StoredTally.game_id == bindparam("game"), StoredTally.day == bindparam("on"))
-_FINISHED_FINAL = Game.final.is_(True), Game.finished.is_(True)
 _BY_KEY = select(Game).where(Game.id == bindparam("game"), Game.scorebook_id == bindparam("scorebook"))
 
 _ROOM = 25_000  # in changes
@@ -137,8 +136,7 @@ def save_game(old: GameRecord, new: GameRecord) -> GameRecord:
 
 def touch_evenings(ids: Collection[int] | Select[Any]) -> None:
     """Call it after any change to these evenings. The wall, the season and the finals' tables then follow."""
-    db.session.execute(update(Evening).where(Evening.id.in_(ids)).values(version=new_version()))
-    derive_again(Game.evening_id.in_(ids), *_FINISHED_FINAL)
+    derive_again(mark_evenings_changed(ids, new_version()))
 
 
 def derive_again(*which: ColumnElement[bool]) -> None:
@@ -189,7 +187,9 @@ def rescore_if_needed() -> None:
             rows = db.session.scalars(select(Game).where(Game.id.in_(ids[start : start + BATCH]))).unique().all()
             games = _derive(rows)
             _insert(StoredTally, [row for game in games for row in _tally_rows(game.id, game.history.tallies)])
-        derive_again(*_FINISHED_FINAL)  # their places rest on the columns of all the other tables
+        derive_again(
+            Game.final.is_(True), Game.finished.is_(True)
+        )  # their places rest on the columns of all the other tables
         db.session.merge(Setting(name="scoring", value=current))
 
 

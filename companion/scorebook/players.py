@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Select, delete, exists, select, update
 from sqlalchemy.orm import aliased
 
+from companion.games.at_table import sittings_of
 from companion.games.game import new_version
 from companion.games.store import touch_evenings
 from companion.rules.language import _
@@ -73,7 +74,7 @@ def merge_players(scorebook_id: int, leaving: int, staying: int) -> Merge:
             raise Refused(_NO_SUCH_PLAYER)
         if db.session.scalar(select(Game.id).where(Player.id == leaving, *_SEATS, _beside(staying)).limit(1)):
             raise Refused(_sat_together(one, other))
-        if _sittings_of(leaving) & _sittings_of(staying):
+        if sittings_of(leaving) & sittings_of(staying):
             why = _(
                 "{one} and {other} played in the same sitting, so they are two people.", one=one.name, other=other.name
             )
@@ -145,11 +146,6 @@ def _beside(player_id: int) -> ColumnElement[bool]:
 def _sat_together(one: Player, other: Player) -> Problem:
     why = _("{one} and {other} sat in the same game, so they are two people.", one=one.name, other=other.name)
     return Problem("sat-together", why)
-
-
-def _sittings_of(player_id: int) -> set[tuple[int | None, int | None]]:
-    query = select(Game.evening_id, Game.sitting).where(Player.id == player_id, *_SEATS, Game.evening_id.is_not(None))
-    return {(evening, sitting) for evening, sitting in db.session.execute(query)}
 
 
 def _listed(scorebook_id: int) -> Select[Player]:

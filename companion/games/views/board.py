@@ -8,8 +8,8 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.games import rounds as walk
-from companion.games.access import GAME_COOKIE, WATCH_COOKIE, MovedOn, owner, owns, replace_game_link, scorer, viewer
-from companion.games.at_table import evening_links
+from companion.games.access import GAME_COOKIE, WATCH_COOKIE, owner, owns, replace_game_link, scorer, viewer
+from companion.games.at_table import MovedOn, evening_links
 from companion.games.changes import SavedRound
 from companion.games.chart import chart_game
 from companion.games.game import GameRecord

@@ -3,8 +3,8 @@
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, MovedOn, last_seen, replace_scorebook_link
-from companion.games.at_table import tonight
+from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, last_seen, replace_scorebook_link
+from companion.games.at_table import MovedOn, tonight
 from companion.games.listing import latest_games
 from companion.rules.language import _
 from companion.rules.notation import parse_tiles

@@ -1,10 +1,37 @@
 """Reads the tiles in a photo. Importing this is cheap: the libraries and the model load with the first photo."""
 
+from dataclasses import dataclass
 from importlib.util import find_spec
 
-from companion.photo.reading import Reading, SeenTile
+from companion.rules.tiles import Tile, Tiles
 
-__all__ = ["Reading", "SeenTile", "is_installed", "loading_error", "read_photo"]
+
+@dataclass(frozen=True)
+class SeenTile:
+    """A tile, and where it lies in the upright picture."""
+
+    tile: Tile
+    x: float  # of its centre, as a fraction of the picture's width
+    y: float  # as a fraction of the height
+    size: float  # the side of a square with the tile's area, as a fraction of the width
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Rows of tiles from the top of the picture down, each in the order that its owner reads it."""
+
+    rows: tuple[tuple[SeenTile, ...], ...]
+
+    @property
+    def sets(self) -> tuple[Tiles, ...]:
+        """The sets as they lie, legal or not. A loose tile is a set of one."""
+        return tuple(tuple(seen.tile for seen in row) for row in self.rows)
+
+    @property
+    def tiles(self) -> tuple[SeenTile, ...]:
+        """Every tile, in the order of `sets`."""
+        return tuple(seen for row in self.rows for seen in row)
 
 
 def is_installed() -> bool:

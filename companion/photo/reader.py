@@ -1,50 +1,87 @@
-"""The steps from a file to a reading."""
+"""The steps from a file to a reading, and which of the networks' finds count as tiles."""
 
+import math
+from statistics import median
+
+import numpy as np
 from PIL import Image
 
-from companion.photo.cutouts import CENTRE, RIGHT, size_of
-from companion.photo.faces import Face, faces_in
-from companion.photo.picture import upright_picture
-from companion.photo.reading import Reading, SeenTile
-from companion.photo.rows import Row, rows_of, sets_of
-from companion.photo.settling import by_direction, by_inks
+from companion.photo import Reading, SeenTile
+from companion.photo.doubts import settle_red_or_orange, settle_six_or_nine
+from companion.photo.networks import CLEAR, Face, distinct, find_places, read_places
+from companion.photo.picture import CENTRE, RIGHT, distances_from, size_of, upright_picture
+from companion.photo.rows import rows_of, sets_of
 from companion.rules.language import _
 from companion.rules.problems import Problem, Refused
 
+# Steps of likeness to a tile.
+FAINT = 0.25
+LIKELY = 0.48
+PLAIN = 0.62
+
 
 def read(data: bytes) -> Reading:
+    """Does the work of `read_photo`."""
     picture = upright_picture(data)
-    faces = faces_in(picture)
+    faces = _tiles_among(read_places(picture, find_places(picture)))
     if not faces:
         text = _("No tiles were found in this photo. Try again from above, closer, or with more light.")
         raise Refused(Problem("no-tiles", text))
-    sets = sets_of([by_direction(row) for row in rows_of(by_inks(faces))])
-    return Reading(tuple(tuple(_seen(face, picture) for face in row) for row in _in_reading_order(sets)))
+    faces = settle_red_or_orange(faces)
+    rows = [settle_six_or_nine(row) for row in rows_of(faces)]
+    sets = []
+    for row in sets_of(rows):
+        sets.append(tuple(_seen(face, picture) for face in row))
+    return Reading(tuple(sets))
 
 
-def _in_reading_order(sets: list[Row]) -> list[Row]:
-    """From the top down, and from left to right among sets that are about level."""
-    waiting = sorted(sets, key=_level)
-    ordered: list[Row] = []
-    while waiting:
-        reach = _level(waiting[0]) + size_of(waiting[0][0].pose) * 0.6
-        line = [row for row in waiting if _level(row) <= reach]
-        ordered += sorted(line, key=lambda row: float(row[0].pose[CENTRE, 0]))
-        waiting = waiting[len(line) :]
-    return ordered
+def _tiles_among(faces: list[Face]) -> list[Face]:
+    """Drops what is too faint, found twice, or far from the size of the plain tiles."""
+    clear = [face for face in faces if _is_clear(face)]
+    faces = [face for face in faces if face.likeness > FAINT and not _is_a_set(face, clear)]
+    faces.sort(key=lambda face: -face.likeness)
+    # Two places may have come to the same tile, and the loop of a large numeral can pass for a small tile.
+    faces = [faces[index] for index in distinct([face.pose for face in faces], sizes_apart=math.inf)]
+    plain = [face for face in faces if face.likeness > PLAIN and face.presence > CLEAR]
+    if not plain:
+        return []
+    usual_size = median(size_of(face.pose) for face in plain)
+    tiles = []
+    for face in faces:
+        size = size_of(face.pose) / usual_size
+        enough = LIKELY if size > 0.65 else PLAIN  # a knot in the wood can pass for a small joker
+        if 0.4 < size < 2.5 and (face.likeness > enough or any(_is_beside(face, other) for other in plain)):
+            tiles.append(face)
+    return tiles
 
 
-def _level(row: Row) -> float:
-    return float(row[0].pose[CENTRE, 1] + row[-1].pose[CENTRE, 1]) / 2
+def _is_clear(face: Face) -> bool:
+    return face.presence >= CLEAR and face.chance >= CLEAR and face.likeness > LIKELY
+
+
+def _is_a_set(face: Face, clear: list[Face]) -> bool:
+    """Whether this find is really several tiles. Three in a row have the outline of one large tile."""
+    if not clear:
+        return False
+    poses = np.array([other.pose for other in clear])
+    within = poses[distances_from(face.pose, poses) < 0.9]
+    return sum(0.4 < size_of(pose) / size_of(face.pose) < 0.7 for pose in within) > 1
+
+
+def _is_beside(face: Face, other: Face) -> bool:
+    size = size_of(face.pose)
+    is_near = math.dist(face.pose[CENTRE], other.pose[CENTRE]) < size * 1.1
+    return is_near and 0.75 < size / size_of(other.pose) < 1.33
 
 
 def _seen(face: Face, picture: Image.Image) -> SeenTile:
     x, y = (face.pose[CENTRE] / picture.size).clip(0, 1).tolist()
     size = size_of(face.pose) / picture.width
-    return SeenTile(face.tile, round(x, 4), round(y, 4), round(size, 4), face.sure and _in_view(face, picture))
+    sure = _is_clear(face) and not face.doubted and _is_in_view(face, picture)
+    return SeenTile(face.tile, round(x, 4), round(y, 4), round(size, 4), sure)
 
 
-def _in_view(face: Face, picture: Image.Image) -> bool:
-    """At the picture's edge, half of a 12 looks just like a 1."""
+def _is_in_view(face: Face, picture: Image.Image) -> bool:
+    """Whether the whole tile is in the picture. At the edge, half of a 12 looks just like a 1."""
     reach = abs(face.pose[RIGHT:]).max(axis=0)
     return bool((face.pose[CENTRE] > reach).all() and (face.pose[CENTRE] + reach < picture.size).all())

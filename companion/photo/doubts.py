@@ -1,0 +1,95 @@
+"""Weighs each tile against the rest of the photo: 6 or 9, red or orange. What makes a legal set plays no part."""
+
+import colorsys
+from dataclasses import replace
+from statistics import fmean, median
+
+import numpy as np
+
+from companion.photo.networks import CLEAR, UPRIGHT, Face
+from companion.photo.picture import DOWN, Floats
+from companion.rules.tiles import COLOURS
+
+RED = list(COLOURS).index("r")
+ORANGE = list(COLOURS).index("o")
+HINT = 40  # the most that a hint multiplies the odds by
+INKS_APART = 11  # degrees of hue
+
+
+def settle_six_or_nine(row: list[Face]) -> list[Face]:
+    """A 6 or 9 most likely faces the way that the other numbers in its row do, or else faces the camera."""
+    upright = [float(face.numbers[UPRIGHT].sum()) for face in row if face.tile.number not in (6, 8, 9)]
+    if upright:
+        lead = sum(2 * chance - 1 for chance in upright)
+    else:
+        down = row[0].pose[DOWN]
+        lead = float(down[1] / np.linalg.norm(down)) / 2
+    weights = np.array([[HINT ** np.clip(lead / 2, -1, 1)], [1]], np.float32)
+    settled = []
+    for face in row:
+        hinted = replace(face, numbers=_weighed(face.numbers, weights))
+        settled.append(_settled(face, hinted, clear=face.chance >= CLEAR and not _numeral_is_centred(face)))
+    return settled
+
+
+def _numeral_is_centred(face: Face) -> bool:
+    """Whether both halves of the face hold about as much ink, so that the numeral's place does not show its way up."""
+    ink = np.maximum(0.75 - face.cutout[8:-8, 10:-10].min(axis=2), 0)
+    upper, lower = (float(half.sum()) for half in np.split(ink, 2))
+    return max(upper, lower) < 2 * min(upper, lower)
+
+
+def settle_red_or_orange(faces: list[Face]) -> list[Face]:
+    """If the warm inks fall into two clear kinds, the redder is red and the other orange."""
+    warm = sorted(filter(_is_warm, faces), key=_hue)
+    if len(warm) < 2:
+        return faces
+    hues = [_hue(face) for face in warm]
+    cut = max(range(1, len(hues)), key=lambda at: _contrast(hues[:at], hues[at:]))
+    red = median(hues[:cut])
+    orange = median(hues[cut:])
+    # One ink in sun and shade also falls into two kinds, but then the reader sees no difference between them.
+    redness = [face.colours[RED] for face in warm]
+    if orange - red < INKS_APART or fmean(redness[:cut]) - fmean(redness[cut:]) < 0.1:
+        return faces
+    return [_nearer_ink(face, red, orange) for face in faces]
+
+
+def _contrast(lower: list[float], higher: list[float]) -> float:
+    """How well two lists of hues stand apart. This is Otsu's measure."""
+    return len(lower) * len(higher) * (fmean(higher) - fmean(lower)) ** 2
+
+
+def _nearer_ink(face: Face, red: float, orange: float) -> Face:
+    if not _is_warm(face):
+        return face
+    leaning = (2 * _hue(face) - red - orange) / (orange - red)
+    weights = np.array([1, HINT ** np.clip(leaning * 1.5, -1, 1)], np.float32)
+    colours = face.colours.copy()
+    colours[[RED, ORANGE]] = _weighed(colours[[RED, ORANGE]], weights)
+    return _settled(face, replace(face, colours=colours), clear=face.chance >= CLEAR)
+
+
+def _is_warm(face: Face) -> bool:
+    return face.tile.colour in ("r", "o")
+
+
+def _hue(face: Face) -> float:
+    """The hue of the most colourful pixels on the face, in degrees from pure red: crimson is below 0, yellow is 60."""
+    pixels = face.cutout[9:-9, 10:-10].reshape(-1, 3)
+    most_colourful = np.argsort(np.ptp(pixels, axis=1))[-20:]
+    hue, _saturation, _value = colorsys.rgb_to_hsv(*pixels[most_colourful].mean(axis=0).tolist())
+    return (hue * 360 + 180) % 360 - 180
+
+
+def _settled(alone: Face, hinted: Face, clear: bool) -> Face:
+    """A hint never changes a tile that was clear by itself. Where the two disagree, the tile is doubted."""
+    if hinted.tile == alone.tile:
+        return hinted
+    return replace(alone if clear else hinted, doubted=True)
+
+
+def _weighed(chances: Floats, weights: Floats) -> Floats:
+    """Shifts chances among themselves, and keeps their sum."""
+    weighed: Floats = chances * weights * chances.sum() / (chances * weights).sum()
+    return weighed

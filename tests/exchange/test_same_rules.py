@@ -144,6 +144,8 @@ def open_edited(tmp_path, make_app, database_url):
         file = Path(shutil.copy(FIXTURES / f"database-{format}.sqlite3", tmp_path))
         with closing(sqlite3.connect(file)) as connection, connection:
             edit(connection)
+            # Histories are cached by version, and other tests open the same fixture unedited.
+            connection.execute("UPDATE games SET version = hex(randomblob(6))")
             (link,) = connection.execute("SELECT score_link FROM games WHERE id = 1").fetchone()
         restore(locate(tmp_path / "data", database_url), file)
         person = Person(app := make_app(DATABASE_URL=database_url))

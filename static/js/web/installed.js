@@ -4,7 +4,7 @@ import { $, json, parse } from "./dom.js";
 navigator.serviceWorker?.register("/service-worker.js");
 
 // Scripts that a game's page loads only when it needs them.
-const LATER = ["shared/installed", "round/clock", "round/keyboard", "sync/merge", "sync/moving"];
+const LATER = ["web/installed", "games/timer", "games/pad/keyboard", "games/sync/merge", "games/sync/moving"];
 const filesOf = (page) =>
   [...page.querySelectorAll("script[src], link[href]")].map(
     (node) => new URL(node.getAttribute("src") ?? node.getAttribute("href"), location.href).href,

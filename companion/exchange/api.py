@@ -6,13 +6,12 @@ from flask import Blueprint, Response, abort, request
 
 from companion.exchange.forms import ImportForm
 from companion.exchange.proposal import Question
-from companion.exchange.running import import_now, is_heavy
+from companion.exchange.running import is_heavy, new_import, run
 from companion.exchange.uploads import LARGEST_SHEET, import_upload
-from companion.exchange.wording import already_here
 from companion.games.api import game_links
-from companion.rules.language import _, one_of, quoted
+from companion.rules.language import _, ngettext, one_of, quoted
 from companion.rules.problems import Conflict, Problem, Refused
-from companion.web.access import SCOREBOOK_COOKIE, own_scorebook
+from companion.web.access import SCOREBOOK_COOKIE
 from companion.web.calls import created, full_url
 from companion.web.limits import takes_up_to
 from companion.web.phone import remember
@@ -29,37 +28,45 @@ _FORM_TYPES = ("", "text/plain", "application/x-www-form-urlencoded", "multipart
 def import_games() -> Response:
     if request.mimetype in _FORM_TYPES:
         abort(415, _("Send the file as text/csv, application/json or application/octet-stream."))
-    form, content, had_scorebook = ImportForm(request.args), request.get_data(), own_scorebook()
+    form = ImportForm(request.args)
     for name in request.args:
         if name not in form and name != "lang":
             why = _("There is no parameter “{name}”. Check its spelling.", name=quoted(name))
             raise Refused(Problem("unknown-field", why, field=quoted(name)))
     form.require_valid()
+    upload = form.upload(request.get_data(), request.args)
     try:
-        outcome, left_out = import_now(is_heavy(content), import_upload, form.upload(content, request.args))
+        with new_import() as ticket:
+            statuses, left_out = run(is_heavy(upload.content), import_upload, ticket, upload)
     except Refused as refused:
         raise type(refused)(*map(_with_parameter, refused.problems)) from None
-    remember(SCOREBOOK_COOKIE, outcome.link)
-    reachable = [game for game in outcome.games if game.fate != "deleted"]
+    remember(SCOREBOOK_COOKIE, ticket.into_link)
+    reachable = [game for game in statuses if game.status != "deleted"]
     if not reachable:
-        raise Conflict(*(Problem("in-deleted", text) for text in already_here(outcome.counts)))
+        text = ngettext(
+            "{count} game is in History, under Deleted games. Restore it there.",
+            "{count} games are in History, under Deleted games. Restore them there.",
+            len(statuses),
+        )
+        raise Conflict(Problem("in-deleted", text))
 
+    games = []
+    for game in statuses:
+        links = {} if game.status == "deleted" else game_links(game.score_link, game.watch_link)
+        games.append({"date": game.date.isoformat(), "status": game.status} | links)
     body = game_links(reachable[0].score_link, reachable[0].watch_link)
-    body["games"] = [
-        {"date": game.date.isoformat(), "status": game.fate}
-        | ({} if game.fate == "deleted" else game_links(game.score_link, game.watch_link))
-        for game in outcome.games
-    ]
+    body["games"] = games
     body["left_out"] = [{"row": row, "column": column, "message": str(text)} for text, row, column in left_out]
-    if not had_scorebook:
-        body["scorebook_url"] = full_url("scorebook.join", outcome.link)
+    if upload.scorebook_id is None:
+        body["scorebook_url"] = full_url("scorebook.join", ticket.into_link)
     response = created(body)
-    if outcome.counts.keys() <= {"known", "deleted"}:
+    if all(game.status == "known" for game in reachable):
         response.status_code = 200
     return response
 
 
 def _with_parameter(problem: Problem) -> Problem:
+    """Adds to a question the parameter that answers it."""
     if not isinstance(problem, Question):
         return problem
     if problem.answers:

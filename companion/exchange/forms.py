@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 from werkzeug.datastructures import MultiDict
-from wtforms import DateField, SelectMultipleField, StringField
+from wtforms import DateField, FileField, SelectMultipleField, StringField
 from wtforms.validators import Optional, ValidationError
 
 from companion.exchange.proposal import DATES, RESTART, ROLES, STEPS, UNCLEAR_ROWS, Choices
@@ -16,7 +16,8 @@ from companion.exchange.uploads import Upload
 from companion.games.rules_form import RulesForm
 from companion.rules.language import Text, _
 from companion.rules.problems import Problem
-from companion.web.forms import ChoiceField, NumberField
+from companion.web.access import own_scorebook
+from companion.web.forms import ChoiceField, Form, NumberField
 from companion.web.languages import language
 from companion.web.phone import today
 
@@ -28,10 +29,16 @@ _READINGS = STEPS | {
     "totals": _("Totals of whole games"),
     "wins": _("Wins in whole games"),
 }
+DIFFERING = {
+    "replace": _("The file is right. Move what is here to Deleted games."),
+    "skip": _("What is here is right. Do not add the file’s version."),
+    "add": _("They are different games. Count them all."),
+    "keep-both": _("I am not sure. Keep both, and leave the file’s version out of the standings."),
+}
 _WAYS_ROUND = {False: _("The players stand side by side."), True: _("The players stand one below the other.")}
 
 
-def _or_unsaid(label: Text, options: Mapping[Any, Text]) -> ChoiceField:
+def _or_unsaid(label: Text | None, options: Mapping[Any, Text]) -> ChoiceField:
     return ChoiceField(label, {None: _("Let the app work it out."), **options})
 
 
@@ -56,6 +63,7 @@ class ImportForm(RulesForm):
     again = ChoiceField(
         _("Games that are here already"), {False: _("Do not add them."), True: _("Add them once more.")}, default=False
     )
+    differing = _or_unsaid(None, DIFFERING)
     players = StringField()
     skip = StringField(_("Rows to leave out"))
     code_page = ChoiceField(_("Alphabet, if the names look wrong"), CODE_PAGES, default=_usual_code_page)
@@ -85,12 +93,24 @@ class ImportForm(RulesForm):
             skip=frozenset(row for rows in self._skipped for row in rows),
             **{name: self[name].data for name in _PLAIN_CHOICES},
         )
+        scorebook = own_scorebook()
         return Upload(
+            scorebook_id=scorebook.id if scorebook else None,
             content=content,
             edition=self.edition_key if "edition" in sent else None,
             house_rules=self.house_rules,
             choices=choices,
             code_page=self.code_page.data,
-            date=self.date.data or today(),
+            date=self.date.data,
+            today=today(),
+            differing=self.differing.data,
             again=self.again.data,
         )
+
+
+class UploadForm(ImportForm):
+    file = FileField(_("File"))
+
+
+class ScorebookFileForm(Form):
+    file = FileField(_("Scorebook file"))

@@ -1,49 +1,62 @@
-"""Adds any number of games, all or none, without holding up anyone's saves.
+"""Saves an import, all or nothing, and undoes one, without holding up anyone's saves.
 
-The games go in short writes to a holding scorebook, whose link nobody has. One last write hands them over.
+The games go in short writes to a holding scorebook, whose link nobody has. One last write hands them over. Undoing
+hands them back to a holding scorebook, which is then deleted in short writes.
 """
 
 import datetime
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import current_app
-from sqlalchemy import Integer, bindparam, delete, select, update
+from pydantic import BaseModel
+from sqlalchemy import delete, exists, insert, literal, select, update
 
 from companion.clubs.moving import PackedClub, move_club, unpack_club, unpack_evenings
-from companion.exchange.copies import Arrival, ByHistory, Fate
+from companion.exchange.matching import Match, Matcher, Status
 from companion.games.game import GameRecord, new_version
+from companion.games.history import replay
 from companion.games.settings import forget_unseated
-from companion.games.store import derive_again, insert_games
+from companion.games.store import each_game, insert_games, load_games, save_game, touch_evenings
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem
 from companion.scorebook.saved_rules import NamedRules, add_saved_rules
 from companion.storage.database import db, flush_erased, reading, writing
 from companion.storage.limits import require_room
 from companion.storage.links import new_link, open_scorebook
-from companion.storage.models import Game, Import, Player, Scorebook, StoredChange, StoredSeat, StoredTally
-from companion.storage.values import adapter
+from companion.storage.models import (
+    Evening,
+    Game,
+    Import,
+    ImportedGame,
+    Player,
+    SavedRules,
+    Scorebook,
+    StoredChange,
+    StoredSeat,
+)
 
 GIVEN_UP_AFTER = 3600  # seconds without a sign of life
+MOST_LISTED = 50
 _BATCH = 750  # rounds and changes in one write
 _EVENINGS = 40  # in one write
 _CLEARED = 500  # games deleted in one write
 _PAUSE = 0.1  # between writes that follow at once: a waiting save tries again this often
-_REPLACED = ("taps", "size", "played_on", "changed_at", "edition_key", "scoring", "finished", "played", "words")
 _UNFINISHED = Import.outcome.is_(None)
 STOPPED = Problem("import-stopped", _("The import was stopped."))
 _MOVED_ON = Problem("outdated", _("These games changed during the import, so nothing was saved. Import them again."))
 
 
 @dataclass(frozen=True)
-class Contents:
+class FileContents:
     games: Iterable[GameRecord]  # may be read as they are needed, and may refuse on the way
     count: int
-    saved_rules: list[NamedRules] = field(default_factory=list)
+    saved_rules: Sequence[NamedRules] = ()
     club: PackedClub | None = None
+    uids: set[str] = field(default_factory=set)  # of a scorebook file's games
 
 
 class Ticket(NamedTuple):
@@ -55,82 +68,241 @@ class Ticket(NamedTuple):
     into_link: str
 
 
-class Brought(NamedTuple):
-    fate: Fate
+class GameStatus(NamedTuple):
+    status: Status
     date: datetime.date
     score_link: str
     watch_link: str
 
 
-@dataclass(frozen=True)
-class Outcome:
+class ImportOutcome(BaseModel):
+    """What an import did, as it is stored."""
+
     link: str = ""  # the scorebook's
-    games: list[Brought] = field(default_factory=list)
-    counts: dict[Fate, int] = field(default_factory=dict)
-    refusal: list[str] = field(default_factory=list)
-
-    @property
-    def brief(self) -> "Outcome":
-        """With only the few games that a page names."""
-        return replace(self, games=[game for game in self.games if game.fate == "both-kept"][:5])
+    counts: Counter[str] = Counter()  # of the games by status, and by note
+    notes: dict[str, str] = {}  # by uid, for the first games that need a look
+    saved_rules: set[str] = set()  # the keys of the names that it added
+    members: set[str] = set()
+    refusal: list[str] = []
+    undone: bool = False
 
 
-class Progress(NamedTuple):
-    done: float
-    outcome: Outcome | None
-
-
-def begin_import(into: Scorebook | None, key: str = "") -> Ticket:
+def begin_import(into: Scorebook | None, key: str = "", file_name: str = "") -> Ticket:
     """`key` is the name of a temporary folder that the caller holds until the import ends. See `clear_away`."""
-    with writing(into.id if into else None):
-        holding = target = open_scorebook(into)
-        if into:
-            db.session.add(holding := Scorebook(link=new_link()))
-            db.session.flush()
-        ticket = Ticket(key or new_link(), holding.id, target.id, target.link)
-        db.session.add(Import(ticket=ticket.key, holding_id=holding.id, touched_at=time.time(), done=0))
+    into_id = into.id if into else None
+    with writing(into_id):
+        target = open_scorebook(into)
+        ticket = Ticket(key or new_link(), _new_holding() if into else target.id, target.id, target.link)
+        row = Import(ticket=ticket.key, holding_id=ticket.holding_id, scorebook_id=into_id, touched_at=time.time())
+        row.file_name = file_name
+        db.session.add(row)
     return ticket
 
 
-def import_games(ticket: Ticket, contents: Contents, matching: ByHistory) -> Outcome:
-    brought: list[Brought] = []
-    replaced: list[dict[str, Any]] = []
+def import_games(ticket: Ticket, contents: FileContents, matcher: Matcher) -> list[GameStatus]:
+    """Saves what the matcher finds to be new. Raises Conflict if a game that it would change was changed meanwhile."""
+    outcome = ImportOutcome(link=ticket.into_link)
+    statuses = []
+    changing = []
     for batch in batches(contents.games):
-        with reading():
-            arrivals = matching.arrivals(None if ticket.into_id == ticket.holding_id else ticket.into_id, batch)
-        brought += [Brought(fate, game.setup.date, game.score_link, game.watch_link) for fate, game in arrivals]
+        matches = matcher.match(batch)
+        for in_file, match in zip(batch, matches, strict=True):
+            game = match.game
+            statuses.append(GameStatus(match.status, game.setup.date, game.score_link, game.watch_link))
+            _count(outcome, match, in_file if contents.uids else game)
+            if match.status in ("continued", "replaced"):
+                changing.append(match)
         with writing(ticket.into_id):
-            _touch(ticket, len(brought) / contents.count)
-            replaced += _hold(ticket, arrivals)
-    evenings = contents.club.evenings if contents.club else []
+            _touch(ticket, len(statuses) / contents.count)
+            new_games = [match.game for match in matches if not match.game.id]
+            insert_games(ticket.holding_id, new_games, players_of=ticket.into_id)
+    club = contents.club
+    evenings = club.evenings if club else []
     for start in range(0, len(evenings), _EVENINGS):
         time.sleep(_PAUSE)
         with writing(ticket.into_id):
             _touch(ticket, 1)
             unpack_evenings(ticket.holding_id, evenings[start : start + _EVENINGS])
 
-    outcome = Outcome(ticket.into_link, brought, dict(Counter(game.fate for game in brought)))
     with writing(ticket.into_id):
-        row = _touch(ticket, 1)
-        if ticket.into_id != ticket.holding_id:
-            _hand_over(ticket, replaced)
-        if contents.club:
-            unpack_club(ticket.into_id, contents.club)
+        _touch(ticket, 1)
+        _change_stored_games(ticket, changing)
+        _hand_over(ticket)
+        rules = select(SavedRules.name_key).where(SavedRules.scorebook_id == ticket.into_id)
+        members = select(Player.name_key).where(Player.scorebook_id == ticket.into_id, Player.member)
+        rules_before = set(db.session.scalars(rules))
+        members_before = set(db.session.scalars(members))
         add_saved_rules(ticket.into_id, contents.saved_rules)
-        row.holding_id, row.outcome = None, _as_json(outcome)
-    return outcome
+        if club:
+            unpack_club(ticket.into_id, replace(club, members=list(map(matcher.current_name, club.members))))
+        outcome.saved_rules = set(db.session.scalars(rules)) - rules_before
+        outcome.members = set(db.session.scalars(members)) - members_before
+        ended = update(Import).where(Import.ticket == ticket.key)
+        db.session.execute(
+            ended.values(holding_id=None, scorebook_id=ticket.into_id, outcome=outcome.model_dump_json())
+        )
+    return statuses
+
+
+def batches(games: Iterable[GameRecord]) -> Iterator[list[GameRecord]]:
+    """Yields as many games at a time as one short write can hold."""
+    batch = []
+    weight = 0
+    for game in games:
+        batch.append(game)
+        weight += 3 + max(len(game.history.steps), game.rounds_recorded)
+        if weight >= _BATCH:
+            yield batch
+            batch = []
+            weight = 0
+    if batch:
+        yield batch
+
+
+def _count(outcome: ImportOutcome, match: Match, in_file: GameRecord) -> None:
+    """Counts the game, and notes it if it differs, or if it counts here and no longer where the file comes from."""
+    outcome.counts[match.status] += 1
+    game = match.game
+    if match.status == "both-kept":
+        note = "both-kept"
+    elif (in_file.deleted or not in_file.in_statistics) and game.in_statistics and not game.deleted:
+        note = "deleted-there" if in_file.deleted else "left-out-there"
+        outcome.counts[note] += 1
+    else:
+        return
+    if len(outcome.notes) < MOST_LISTED:
+        outcome.notes[game.uid] = note
+
+
+def _new_holding() -> int:
+    return db.session.scalars(insert(Scorebook).values(link=new_link()).returning(Scorebook.id)).one()
+
+
+def _touch(ticket: Ticket, done: float) -> None:
+    """Notes the progress. Raises if the import was given up, or the scorebook's link no longer holds."""
+    open_scorebook(Scorebook(id=ticket.into_id, link=ticket.into_link))
+    running = update(Import).where(Import.ticket == ticket.key, Import.holding_id.is_not(None), _UNFINISHED)
+    if not db.session.connection().execute(running.values(touched_at=time.time(), done=done)).rowcount:
+        raise Conflict(STOPPED)
+
+
+def _change_stored_games(ticket: Ticket, matches: Sequence[Match]) -> None:
+    """Continues or deletes stored games, and notes how to take that back."""
+    changes = {stored.id: (stored, match) for match in matches for stored in match.stored}
+    for stored, match in changes.values():
+        row = db.session.get(Game, stored.id)
+        if row is None or row.version != stored.version:
+            raise Conflict(_MOVED_ON)
+        noted = ImportedGame(ticket=ticket.key, game_id=stored.id, status=match.status, old_size=row.size)
+        save_game(stored, match.game if match.status == "continued" else replace(stored, deleted=True))
+        noted.old_steps = len(stored.history.steps)
+        noted.size = db.session.get_one(Game, stored.id).size
+        db.session.add(noted)
+
+
+def _hand_over(ticket: Ticket) -> None:
+    held = Game.scorebook_id == ticket.holding_id
+    added = select(literal(ticket.key), Game.id, literal("added"), Game.size).where(held)
+    db.session.execute(insert(ImportedGame).from_select(["ticket", "game_id", "status", "size"], added))
+    if ticket.into_id == ticket.holding_id:
+        return
+    uids = select(Game.uid).where(held)
+    if db.session.scalar(select(Game.id).where(Game.scorebook_id == ticket.into_id, Game.uid.in_(uids)).limit(1)):
+        raise Conflict(_MOVED_ON)  # another import of the same file was quicker
+    db.session.connection().execute(update(Game).where(held).values(scorebook_id=ticket.into_id))
+    move_club(ticket.holding_id, ticket.into_id)
+    db.session.execute(delete(Scorebook).where(Scorebook.id == ticket.holding_id))
+    require_room(ticket.into_id)
+
+
+def progress_of(key: str) -> tuple[float, ImportOutcome | None]:
+    """Returns the part that is done, and the outcome once there is one."""
+    with reading():
+        row = db.session.get(Import, key)
+    if row and row.outcome:
+        return 1, ImportOutcome.model_validate_json(row.outcome)
+    if row and row.touched_at > time.time() - GIVEN_UP_AFTER:
+        return row.done, None
+    return 0, ImportOutcome(refusal=[STOPPED.message])
+
+
+def past_imports(scorebook_id: int, key: str) -> list[tuple[Import, ImportOutcome, list[GameRecord]]]:
+    """Returns the latest imports, or the one with this key. That one comes with the games that need a look."""
+    query = select(Import).where(Import.scorebook_id == scorebook_id, ~_UNFINISHED).order_by(Import.touched_at.desc())
+    imports = []
+    with reading():
+        for row in db.session.scalars(query.where(Import.ticket == key) if key else query.limit(MOST_LISTED)).all():
+            outcome = ImportOutcome.model_validate_json(row.outcome or "")
+            noted = Game.scorebook_id == scorebook_id, Game.uid.in_(outcome.notes), ~Game.deleted
+            if not outcome.refusal:
+                imports.append((row, outcome, load_games(*noted) if key else []))
+    return imports
+
+
+def undo_import(scorebook_id: int, key: str) -> None:
+    """Takes back what an import did. Nothing that was scored since is lost, and a second call changes nothing.
+
+    An added game that was changed since goes to the deleted games. A continued one that was changed since stays.
+    """
+    its_own = ImportedGame.ticket == key, ImportedGame.game_id == Game.id
+    was_added = ImportedGame.status == "added"
+    is_unchanged = ImportedGame.size == Game.size
+    with writing(scorebook_id):
+        row = db.session.get(Import, key)
+        if row is None or row.scorebook_id != scorebook_id or row.outcome is None:
+            return
+        outcome = ImportOutcome.model_validate_json(row.outcome)
+        if outcome.undone or outcome.refusal:
+            return
+        untouched = exists().where(*its_own, was_added, is_unchanged)
+        evenings = db.session.scalars(select(Game.evening_id).where(untouched).distinct()).all()
+        row.holding_id = _new_holding()
+        leaving = update(Game).where(Game.scorebook_id == scorebook_id, untouched)
+        db.session.connection().execute(leaving.values(scorebook_id=row.holding_id, evening_id=None))
+        for game in each_game(Game.scorebook_id == scorebook_id, exists().where(*its_own, was_added)):
+            save_game(game, replace(game, deleted=True))
+        for game in each_game(Game.scorebook_id == scorebook_id, exists().where(*its_own, ~was_added)):
+            noted = db.session.get_one(ImportedGame, (key, game.id))
+            if noted.status == "replaced":
+                save_game(game, replace(game, deleted=False))
+            elif noted.size == db.session.get_one(Game, game.id).size:
+                _shorten(game, noted)
+            else:
+                outcome.counts["changed-since"] += 1
+        is_empty = ~exists().where(Game.evening_id == Evening.id)
+        db.session.execute(delete(Evening).where(Evening.id.in_(evenings), is_empty))
+        touch_evenings(list(filter(None, evenings)))
+
+        rules = SavedRules.scorebook_id == scorebook_id, SavedRules.name_key.in_(outcome.saved_rules)
+        db.session.execute(delete(SavedRules).where(*rules))
+        members = Player.scorebook_id == scorebook_id, Player.name_key.in_(outcome.members)
+        db.session.execute(update(Player).where(*members).values(member=False))
+        db.session.execute(delete(ImportedGame).where(ImportedGame.ticket == key))
+        outcome.undone = True
+        row.outcome = outcome.model_dump_json()
+    clear_away()
+
+
+def _shorten(game: GameRecord, noted: ImportedGame) -> None:
+    """Drops the import's changes from the game's history, so that the same file can continue it again."""
+    changes = [step.change for step in game.history.steps[: noted.old_steps]]
+    people = 1 + max(seat.person for change in changes if change.setup for seat in change.setup.seats)
+    save_game(game, replace(game, history=replay(changes), taps=(), version=new_version()))
+    db.session.execute(delete(StoredChange).filter_by(game_id=game.id).where(StoredChange.number >= len(changes)))
+    db.session.execute(delete(StoredSeat).filter_by(game_id=game.id).where(StoredSeat.number >= people))
+    db.session.execute(update(Game).filter_by(id=game.id).values(size=noted.old_size))
 
 
 def give_up(ticket: Ticket, refusal: list[str]) -> None:
-    """Notes why an import failed, unless it did not, and clears away what it and any abandoned ones left."""
+    """Notes why an import failed, unless it did not, and clears away what it left."""
     with writing(ticket.into_id):
         failed = update(Import).where(Import.ticket == ticket.key, _UNFINISHED)
-        db.session.execute(failed.values(outcome=_as_json(Outcome(refusal=refusal))))
+        db.session.execute(failed.values(outcome=ImportOutcome(refusal=refusal).model_dump_json()))
     clear_away()
 
 
 def clear_away() -> None:
-    """Deletes what failed and killed imports left behind, and leaves running ones alone.
+    """Deletes what failed, killed and undone imports left behind, and leaves running ones alone.
 
     An import whose temporary folder is no longer in use was killed. One that has no folder here may be running on
     another machine, so it is given up only after a long silence.
@@ -146,104 +318,30 @@ def clear_away() -> None:
             location.delete_temporary(key)
 
     silent = (Import.touched_at < time.time() - GIVEN_UP_AFTER) & Import.ticket.not_in(running)
+    needless = silent & ~exists().where(ImportedGame.ticket == Import.ticket)
     with reading():
-        ended = select(Import.ticket, Import.holding_id).where(Import.holding_id.is_not(None), silent | ~_UNFINISHED)
-        holdings = db.session.execute(ended).all()
-        any_silent = db.session.scalar(select(Import.ticket).where(silent).limit(1))
-    for key, holding_id in holdings:
-        _delete_holding(key, holding_id)
-    if any_silent:
+        ended = db.session.scalars(select(Import).where(Import.holding_id.is_not(None), silent | ~_UNFINISHED)).all()
+        any_needless = db.session.scalar(select(Import.ticket).where(needless).limit(1))
+    for row in ended:
+        _delete_holding(row)
+    if any_needless:
         with writing(None):
-            db.session.execute(delete(Import).where(silent, Import.holding_id.is_(None)))
+            db.session.execute(delete(Import).where(needless, Import.holding_id.is_(None)))
 
 
-def progress_of(key: str) -> Progress | None:
-    """None if the import is unknown, or was abandoned."""
-    with reading():
-        row = db.session.get(Import, key)
-    if row is None or (row.outcome is None and row.touched_at < time.time() - GIVEN_UP_AFTER):
-        return None
-    return Progress(row.done, None if row.outcome is None else adapter(Outcome).validate_json(row.outcome))
-
-
-def _delete_holding(key: str, holding_id: int | None) -> None:
+def _delete_holding(row: Import) -> None:
     """Deletes a holding scorebook in short writes, and the players whom only its games had brought."""
-    held = select(Game.id).where(Game.scorebook_id == holding_id)
-    with reading():
-        owners = select(Player.scorebook_id).join(StoredSeat, StoredSeat.player_id == Player.id)
-        into_id = db.session.scalar(owners.where(StoredSeat.game_id.in_(held)).limit(1))
+    held = select(Game.id).where(Game.scorebook_id == row.holding_id).limit(_CLEARED)
     while True:
-        with writing(into_id):
-            if not db.session.scalar(select(Import.holding_id).where(Import.ticket == key)):
+        with writing(row.scorebook_id):
+            if not db.session.scalar(select(Import.holding_id).where(Import.ticket == row.ticket)):
                 return  # another process was quicker, and a new scorebook may have this number by now
-            ids = db.session.scalars(held.limit(_CLEARED)).all()
+            ids = db.session.scalars(held).all()
             db.session.execute(delete(Game).where(Game.id.in_(ids)))
-            if into_id:
-                forget_unseated(into_id)
+            if row.scorebook_id:
+                forget_unseated(row.scorebook_id)
             if len(ids) < _CLEARED:
-                db.session.execute(delete(Scorebook).where(Scorebook.id == holding_id))
+                db.session.execute(delete(Scorebook).where(Scorebook.id == row.holding_id))
                 break
         time.sleep(_PAUSE)
     flush_erased()
-
-
-def batches(games: Iterable[GameRecord]) -> Iterator[list[GameRecord]]:
-    batch, weight = [], 0
-    for game in games:
-        batch.append(game)
-        weight += 3 + max(len(game.history.steps), game.rounds_recorded)
-        if weight >= _BATCH:
-            yield batch
-            batch, weight = [], 0
-    if batch:
-        yield batch
-
-
-def _touch(ticket: Ticket, done: float) -> Import:
-    open_scorebook(Scorebook(id=ticket.into_id, link=ticket.into_link))
-    row = db.session.get(Import, ticket.key)
-    if row is None or row.holding_id is None or row.outcome:
-        raise Conflict(STOPPED)
-    row.touched_at, row.done = time.time(), done
-    return row
-
-
-def _hold(ticket: Ticket, arrivals: list[Arrival]) -> list[dict[str, Any]]:
-    """Returns, for each game that goes on, its id and version and the id of the copy that is to replace it."""
-    new = [game for fate, game in arrivals if fate in ("added", "both-kept")]
-    longer = [game for fate, game in arrivals if fate == "continued"]
-    copies = [replace(game, score_link=new_link(), watch_link=new_link()) for game in longer]
-    held = insert_games(ticket.holding_id, [*copies, *new], players_of=ticket.into_id)
-    return [{"old": old.id, "was": old.version, "copy": copy.id} for old, copy in zip(longer, held, strict=False)]
-
-
-def _hand_over(ticket: Ticket, replaced: list[dict[str, Any]]) -> None:
-    connection = db.session.connection()
-    if replaced:
-        _replace(replaced)
-        derive_again(Game.id.in_(game["old"] for game in replaced), Game.evening_id.is_not(None))
-    uids = select(Game.uid).where(Game.scorebook_id == ticket.holding_id)
-    if connection.scalar(select(Game.id).where(Game.scorebook_id == ticket.into_id, Game.uid.in_(uids)).limit(1)):
-        raise Conflict(_MOVED_ON)
-    connection.execute(update(Game).where(Game.scorebook_id == ticket.holding_id).values(scorebook_id=ticket.into_id))
-    move_club(ticket.holding_id, ticket.into_id)
-    connection.execute(delete(Scorebook).where(Scorebook.id == ticket.holding_id))
-    require_room(ticket.into_id)
-
-
-def _replace(replaced: list[dict[str, Any]]) -> None:
-    """Each game keeps its row and its links, and takes its copy's history."""
-    connection, old, copy = db.session.connection(), bindparam("old", type_=Integer), bindparam("copy", type_=Integer)
-    for each in replaced:
-        theirs = connection.execute(select(*(getattr(Game, name) for name in _REPLACED)).where(Game.id == copy), each)
-        unchanged = update(Game).where(Game.id == each["old"], Game.version == each["was"])
-        if not connection.execute(unchanged, {**theirs.one()._asdict(), "version": new_version()}).rowcount:
-            raise Conflict(_MOVED_ON)
-    for model in (StoredSeat, StoredChange, StoredTally):
-        connection.execute(delete(model).where(model.game_id == old), replaced)
-        connection.execute(update(model).where(model.game_id == copy).values(game_id=old), replaced)
-    connection.execute(delete(Game).where(Game.id == copy), replaced)
-
-
-def _as_json(outcome: Outcome) -> str:
-    return adapter(Outcome).dump_json(outcome.brief).decode()

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from companion.rules.house_rules import HouseRules
 from companion.rules.language import Text, _, ngettext
 from companion.rules.problems import Problem
+from companion.rules.rounds import AWAY, PointsRound, Round, RoundEntry
 from companion.rules.scoring import PlayedRound
 
 MOST_EXAMPLES = 5
@@ -94,3 +95,13 @@ def first_few(problems: Sequence[Problem]) -> list[Problem]:
     shown = problems[: MOST_EXAMPLES - 1]
     text = ngettext("There is {count} more fault.", "There are {count} more faults.", len(problems) - len(shown))
     return [*shown, Problem("more-faults", text)]
+
+
+def reseated(entry: RoundEntry, players: Sequence[str], seats: Sequence[str]) -> RoundEntry:
+    """Returns a round of these players with a place for each of the seats. Whoever did not play it was away."""
+    if isinstance(entry, Round):
+        racks = dict(zip(players, entry.racks, strict=False))
+        return Round(entry.ending, tuple(racks.get(name, AWAY) for name in seats))
+    points = dict(zip(players, entry.points, strict=False))
+    winners = sorted(seats.index(players[seat]) for seat in entry.winners)
+    return PointsRound(tuple(map(points.get, seats)), tuple(winners))

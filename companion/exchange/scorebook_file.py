@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from companion.clubs.moving import PackedClub, Uid, pack_club
-from companion.exchange.importing import Contents
+from companion.exchange.importing import FileContents
 from companion.games.at_table import table_problems
 from companion.games.changes import Change
 from companion.games.checks import can_be_replayed, game_problems
@@ -60,7 +60,7 @@ def write_scorebook(scorebook_id: int, file: IO[bytes]) -> None:
         file.write(b"]}")
 
 
-def read_scorebook(file: IO[bytes]) -> Contents:
+def read_scorebook(file: IO[bytes]) -> FileContents:
     """The games are read one at a time, as they are asked for."""
     if _depth(file) > DEEPEST or next(_found(file, "format"), None) != FORMAT:
         raise Refused(NOT_A_SCOREBOOK)
@@ -77,7 +77,7 @@ def read_scorebook(file: IO[bytes]) -> Contents:
         bodies = map(_mended, bodies)
     evenings = club.evenings if club else []
     at_tables = {table.game for evening in evenings for table in evening.tables}
-    return Contents(_games(bodies, at_tables), len(uids), saved_rules, club)
+    return FileContents(_games(bodies, at_tables), len(uids), saved_rules, club, set(map(str, uids)))
 
 
 def _uids(file: IO[bytes]) -> list[Any]:

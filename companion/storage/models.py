@@ -28,15 +28,31 @@ class Scorebook(Model):
 
 
 class Import(Model):
-    """One that is under way, or lately ended. Any server process can tell how far it is."""
+    """One that is under way, or has ended and may be undone. Any server process can tell how far it is."""
 
     __tablename__ = "imports"
 
     ticket: Mapped[str] = mapped_column(primary_key=True)
     holding_id: Mapped[int | None] = mapped_column(ForeignKey("scorebooks.id", ondelete="SET NULL"))
+    scorebook_id: Mapped[int | None] = mapped_column(ForeignKey("scorebooks.id", ondelete="CASCADE"))
     touched_at: Mapped[float] = mapped_column(Double)
-    done: Mapped[float] = mapped_column(Double)
-    outcome: Mapped[str | None]  # an `Outcome`, as JSON
+    done: Mapped[float] = mapped_column(Double, default=0)
+    outcome: Mapped[str | None]  # an `ImportOutcome`, as JSON
+    file_name: Mapped[str] = mapped_column(server_default="")
+
+
+class ImportedGame(Model):
+    """A game that an import added, continued or replaced, with what it takes to undo that."""
+
+    __tablename__ = "imported_games"
+    __table_args__ = (Index("ix_imported_games_game_id", "game_id"),)
+
+    ticket: Mapped[str] = mapped_column(ForeignKey("imports.ticket", ondelete="CASCADE"), primary_key=True)
+    game_id: Mapped[InGame]
+    status: Mapped[str]
+    size: Mapped[int]  # of its changes after the import, which tells whether it was changed since
+    old_size: Mapped[int] = mapped_column(server_default="0")
+    old_steps: Mapped[int] = mapped_column(server_default="0")
 
 
 class Player(Model):
@@ -171,7 +187,7 @@ class StoredSeat(Model):
 
 
 class StoredChange(Model):
-    """Rows are only ever added."""
+    """Rows are only ever added, except that undoing an import takes its own away."""
 
     __tablename__ = "changes"
 

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 from functools import partial
 
 from companion import create_app
-from companion.exchange.copies import ByHistory
-from companion.exchange.importing import Contents, begin_import, import_games
+from companion.exchange.importing import FileContents, begin_import, import_games
+from companion.exchange.matching import Matcher
 from tests.benchmarks.timing import Caller, medians, random_games, serving
 
 SIZES = (20, 2000, 20_000)
@@ -18,9 +18,10 @@ def rows():
             server = stack.enter_context(serving())
             games = random_games(size)
             with create_app({"DATA": server.data, "AUTOMATIC_BACKUPS": False}).app_context():
-                book = import_games(begin_import(None), Contents(games, size), ByHistory())
+                ticket = begin_import(None)
+                import_games(ticket, FileContents(games, size), Matcher(None))
             callers.append(Caller(server))
-            callers[-1].get(f"/s/{book.link}")
+            callers[-1].get(f"/s/{ticket.into_link}")
             boards.append(f"/g/{games[size // 2].score_link}")
         pages = {"Home": ["/"] * 3, "History": ["/history"] * 3, "Scoreboard": boards}
         for what, paths in pages.items():

@@ -103,7 +103,7 @@ def _import_scorebook(caller, file, said=b"games were added"):
     caller.send("POST", "/import/scorebook", body, "multipart/form-data; boundary=part")
     while b"<progress" in caller.get("/import/progress"):
         time.sleep(2)
-    assert said in caller.get("/history")
+    assert said in caller.get("/imports")
 
 
 def _full_sheet():

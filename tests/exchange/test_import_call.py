@@ -91,17 +91,6 @@ def test_a_sheet_that_has_grown_adds_only_its_new_rounds(host):
     assert statuses(host.imports(LEDGER)) == ["known"]
 
 
-def test_a_corrected_sheet_is_kept_beside_the_game_and_another_game_of_the_same_people_is_new(host):
-    host.imports(LEDGER)
-    for content, status in (
-        (LEDGER.replace(b"9,-5", b"10,-6"), "both-kept"),
-        (b"Ana,Ben,Cy\n9,-5,-4\n3,-1,-2\n", "added"),
-    ):
-        assert statuses(host.imports(content)) == [status]
-        assert statuses(host.imports(content)) == ["known"]
-    assert host.standings()["Ana"].games == 2
-
-
 def test_a_game_that_was_scored_here_is_not_added_again(host):
     host.starts(playing=BOOKLET[:2], date="2020-02-02")
     assert statuses(host.imports(b"2 Feb 2020\nDee,Ana,Ben,Cy\n3,0,5,16\n5,6,11,0\n")) == ["known"]

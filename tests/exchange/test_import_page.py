@@ -1,4 +1,5 @@
 from tests.exchange.test_files import workbook
+from tests.exchange.test_scorebook_file import exported, rows
 from tests.people import fields_in, words
 
 DOUBTFUL = b"Table,Gus,Mia,Notes\n7,41,0,\n7,0,12,close\n7,9,0,\n"
@@ -48,3 +49,35 @@ def test_the_first_correction_to_a_workbook_with_two_sheets_is_kept(host):
     assert "Nothing is saved yet" in words(page)
     assert "2 games were added" in words(answers(host, page, {"save": 1}))
     assert list(host.player_ids()) == ["Ana", "Ben", "Cy"]
+
+
+def test_a_second_tap_on_save_adds_nothing_and_says_what_the_first_did(host):
+    host.imports(b"Ana,Ben\n5,-5\n")
+    page = answers(host, host.upload("/import", b"Ana,Ben\n5,-5\n", edition="sabra-2019"), {"again": "true"})
+    for _tap in range(2):
+        assert "1 game was added" in words(answers(host, page, {"save": 1, "once": "tap"}))
+    assert len(host.games()) == 2
+
+
+def test_a_second_tap_whose_first_answer_was_lost_leads_to_the_same_new_scorebook(app, host):
+    page = host.upload("/import", b"Ana,Ben\n5,-5\n", edition="xp")
+    host.post("/import", data={"csrf_token": host.token, **fields_in(page.text), "save": 1, "once": "tap"})
+    assert "1 game was added" in words(answers(host, page, {"save": 1, "once": "tap"}))
+    assert rows(app)[:2] == [1, 1]
+
+
+def test_a_scorebook_file_that_is_sent_twice_is_one_import(host, guest):
+    host.starts()
+    guest.starts(players=["Eli", "Fay"])
+    for _tap in range(2):
+        assert "1 game was added" in words(guest.upload("/import/scorebook", exported(host), once="tap"))
+    assert guest.reads("/imports").count("added.") == 1
+
+
+def test_a_preview_that_another_import_has_outdated_is_shown_again(host):
+    host.starts(players=["Eli", "Fay"])
+    page = host.upload("/import", b"Ana,Ben\n5,-5\n", edition="xp")
+    assert "1 game will be saved" in words(page)
+    host.imports(b"Ana,Ben\n6,-6\n")
+    assert "Which is right?" in words(answers(host, page, {"save": 1}))
+    assert len(host.games()) == 2

@@ -68,7 +68,7 @@ def test_the_next_start_clears_up_after_a_killed_import(app, host, make_app, dat
         process.kill()
     assert (rows(app), len(uploads(app))) == ([3, 4, 8], 1)
     with make_app(DATABASE_URL=database_url).app_context():
-        assert progress_of(key) is None
+        assert progress_of(key)[1].refusal == ["The import was stopped."]
     assert (rows(app), uploads(app)) == ([2, 3, 6], [])
     assert [file.name for file in app.config["LOCATION"].temporary.iterdir() if key in file.name] == []
 

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import func, select
 
 from companion.exchange import importing, scorebook_file
-from companion.exchange.copies import ByHistory
+from companion.exchange.matching import Matcher
 from companion.games.starting import NewGame, new_game
 from companion.hosting.households import households
 from companion.rules.problems import TooLarge
@@ -81,7 +81,7 @@ def test_if_both_sides_changed_both_are_kept_once(host, guest):
     brings(guest, exported(host))
     guest.games()[0].play(BOOKLET[1])
     game.play(BOOKLET[2])
-    assert "1 game differs here and in the file (2 Feb 2020). Both are kept" in brings(guest, exported(host))
+    assert "1 game differs here and in the file. Both are kept" in brings(guest, exported(host))
     assert "here already" in brings(guest, exported(host))
     game.play(BOOKLET[3])
     assert "newer rounds" in brings(guest, exported(host))
@@ -94,6 +94,33 @@ def test_a_file_with_a_deleted_game_says_where_it_is(host):
     file = exported(host)
     host.submit(f"{game.page}/delete")
     assert "1 game is in History, under Deleted games" in brings(host, file)
+
+
+def test_a_newer_file_says_which_games_were_deleted_or_left_out_at_its_source(host, guest):
+    games = [host.starts(playing=BOOKLET[:1], date=f"2020-02-0{day}") for day in (1, 2, 3)]
+    brings(guest, exported(host))
+    host.submit(f"{games[0].page}/delete")
+    host.submit(f"{games[1].page}/statistics", counts="no")
+    said = brings(guest, exported(host))
+    assert "1 game was deleted where the file comes from. It still counts here. 1 Feb 2020" in said
+    assert "1 game is left out of the standings where the file comes from. It still counts here. 2 Feb 2020" in said
+
+
+def test_a_game_that_came_as_a_csv_does_not_count_again_with_its_scorebook(host, guest):
+    game = host.starts(playing=BOOKLET[:2], date="2020-02-02")
+    guest.imports(host.get(game.links["csv_url"]).data)
+    game.play(BOOKLET[2])
+    assert "1 game got its newer rounds" in brings(guest, exported(host))
+    assert guest.standings()["Ana"].rounds == 3
+
+
+def test_a_large_file_brings_its_club(host, guest):
+    host.starts_evening(["Ana", "Ben", "Cy", "Dee"]).plays()
+    page = guest.upload("/import/scorebook", exported(host) + b" " * 200_000)
+    while "Refresh" in page.headers:
+        time.sleep(0.1)
+        page = guest.get("/import/progress", follow_redirects=True)
+    assert "1 game was added" in words(page)
 
 
 @pytest.mark.both_databases
@@ -122,13 +149,13 @@ def test_an_import_under_way_shows_only_its_progress_and_an_abandoned_one_is_cle
         seen.update(
             players=list(host.player_ids()), games=summarise(follow_scorebook_link(link)).games, books=len(households())
         )
-        seen.update(done=importing.progress_of(ticket.key).done)
+        seen.update(done=importing.progress_of(ticket.key)[0])
         raise KeyboardInterrupt
 
     with app.app_context():
         ticket = importing.begin_import(follow_scorebook_link(link))
         with pytest.raises(KeyboardInterrupt):
-            importing.import_games(ticket, importing.Contents(games(), 2), ByHistory())
+            importing.import_games(ticket, importing.FileContents(games(), 2), Matcher(ticket.into_id))
         assert seen == {"players": ["Eli", "Fay"], "games": 1, "books": 1, "done": 0.5}
         monkeypatch.setattr(importing, "GIVEN_UP_AFTER", 0)
         importing.clear_away()
@@ -149,6 +176,7 @@ def test_saving_and_importing_obey_the_same_limits(host, guest, monkeypatch):
     file = many_games(host, 3)
     monkeypatch.setattr(limits, "MOST_GAMES", 3)
     monkeypatch.setattr(scorebook_file, "MOST_GAMES", 3)
+    host.starts(players=["Eli", "Fay"])
     assert "A scorebook holds at most" in brings(host, file)
     assert "3 games were added" in brings(guest, file)
     assert codes(guest.post("/api/games", json={"edition": "xp", "players": ["A", "B"]})) == ["scorebook-full"]

@@ -110,6 +110,11 @@ def rescoring(scene):
     return TYPED_SETUP | {"since": 2, "confirmed": scene.game.version.partition(".")[0]}
 
 
+def importing(scene):
+    scene.owner.imports(SCORESHEET)
+    return {"key": scene.owner.form_on("/imports")["key"]}
+
+
 def deleting(scene):
     scene.owner.submit(f"{scene.game.page}/delete")
 
@@ -205,6 +210,8 @@ ROUTES = {
     "scorebook.erase": Route(SCOREBOOK, {"word": "erase"}),
     "saved_rules.house_rules": Route(SCOREBOOK, TYPED_RULES | {"name": "Ours"}),
     "saved_rules.forget_rules": Route(SCOREBOOK_GAME, after(saving_rules, {"name": "Ours"})),
+    "exchange.past_imports": Route(SCOREBOOK, {"key": ""}),
+    "exchange.undo_import": Route(SCOREBOOK, importing),
     "exchange.export_scorebook": Route(SCOREBOOK),
     "results.restore_game": Route(SCOREBOOK_GAME, after(deleting)),
     "results.erase_game": Route(SCOREBOOK_GAME, after(deleting)),

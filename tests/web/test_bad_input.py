@@ -130,7 +130,7 @@ def test_no_value_in_a_scorebook_file_causes_a_server_error(make_app, some_datab
     host.post(f"{game.api}/openings", json={"round": 1, "seat": 0, "sets": "r1 r2 r3"})
     importer, uid = Person(app), host.get("/scorebook.json").json["games"][0]["uid"]
     for number, file in enumerate(spoiled(host.get("/scorebook.json").json, ["\0", "\ud800", None, 0, 10**30, []])):
-        content = json.dumps(file).replace(uid, f"{number:032x}").encode()
+        content = json.dumps(file).replace(uid, f"{number:032x}").replace("Ben", f"Ben {number}").encode()
         assert_handled(importer.upload("/import/scorebook", content), file)
     assert importer.get("/standings").status_code == 200
     assert [importer.get(f"{each.page}/changes").status_code for each in importer.games()] == [200] * 20

@@ -53,7 +53,7 @@ def tour(host, names, title):
         f"/check/opening?game={big.link}&sets=r9 r10 r11",
         *(f"/rules/classic?{HOUSE_RULES}", "/rules/runo", "/rules/compare", "/print", f"/print?game={big.link}"),
         *("/history", "/history?deleted=1", f"/standings?player={host.player_ids()[names[0]]}", "/players"),
-        *("/scorebook", "/house-rules", "/import", "/import/scorebook", "/nowhere", host_page),
+        *("/scorebook", "/house-rules", "/import", "/import/scorebook", "/imports", "/nowhere", host_page),
         *(f"{game.page}/record.html" for game in (big, over, runo, family)),
         *(f"/print/{sheet}/{key}.html" for sheet in ("scoresheet", "rules", "cards") for key in ("tournament", "runo")),
         *(f"/print/rules/sabra-2019.html?{HOUSE_RULES}", "/standings.html?first=2020-01-01"),

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from companion.exchange.proposal import Choices, FileGame, LeftOut, Question, first_few
+from companion.exchange.proposal import Choices, FileGame, LeftOut, Question, first_few, reseated
 from companion.exchange.spreadsheets.cells import has_mark, is_word, number_in, says
 from companion.exchange.spreadsheets.columns import column_problems, find_columns, find_header
 from companion.exchange.spreadsheets.dates import read_dates
@@ -22,7 +22,7 @@ from companion.rules.editions import FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.language import Text, _, quoted
 from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.rounds import AWAY, PointsRound, Round, RoundEntry
+from companion.rules.rounds import Round
 from companion.rules.scoring import PlayedRound
 
 _NO_ROUNDS = Problem("no-rounds", _("There are no rounds under the players’ names."))
@@ -210,7 +210,11 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
         refuse(seat_count_problems(len(names)))
         deals = []
         for row, read in game_rows:
-            deals.append(PlayedRound(entry=_seated(read, names), date=row.date if choices.one_game else None))
+            deals.append(
+                PlayedRound(
+                    entry=reseated(read.entry, read.players, names), date=row.date if choices.one_game else None
+                )
+            )
             if isinstance(read.entry, Round) and read.entry.ending == "blocked":
                 row.leave_out(_("Nobody scored. It is kept as a blocked round, which does not count."))
         house_rules = {"ranking": "wins"} if attempt.steps == "win-marks" else {}
@@ -246,14 +250,3 @@ def _split_into_games(everything: GameRows) -> Iterator[GameRows]:
             yield from groups.values()
         else:
             yield evening
-
-
-def _seated(read: SheetRound, names: Sequence[str]) -> RoundEntry:
-    """Returns the round with a place for each of the game's players."""
-    players, entry = read
-    if isinstance(entry, Round):
-        racks = dict(zip(players, entry.racks, strict=True))
-        return Round(entry.ending, tuple(racks.get(name, AWAY) for name in names))
-    points = dict(zip(players, entry.points, strict=True))
-    winners = sorted(names.index(players[seat]) for seat in entry.winners)
-    return PointsRound(tuple(map(points.get, names)), tuple(winners))

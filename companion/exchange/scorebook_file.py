@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import accumulate, islice, pairwise
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, NamedTuple
 
 import ijson
 from pydantic import Field
@@ -37,6 +37,13 @@ DEEPEST = 20  # looking for a path takes memory by the square of the nesting
 NOT_A_SCOREBOOK = Problem("not-a-scorebook", _("This is not a whole scorebook file exported by Tile Companion."))
 
 
+class TapJson(NamedTuple):
+    action: Action
+    at: values.Moment
+    seats: tuple[values.SeatNumber, ...]
+    rounds_before: values.Count = 0
+
+
 class GameJson(TypedDict):
     uid: Uid
     series: Uid
@@ -44,7 +51,7 @@ class GameJson(TypedDict):
     in_statistics: values.Flag
     deleted: values.Flag
     changes: Annotated[list[Change], Field(min_length=1, max_length=MOST_CHANGES)]
-    taps: Annotated[list[tuple[Action, values.Moment, tuple[values.SeatNumber, ...]]], Field(max_length=MOST_TAPS)]
+    taps: Annotated[list[TapJson], Field(max_length=MOST_TAPS)]
 
 
 def write_scorebook(scorebook_id: int, file: IO[bytes]) -> None:

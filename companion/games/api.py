@@ -201,6 +201,7 @@ def game_json(game: GameRecord) -> dict[str, object]:
         "finished": score.finished,
         "seen": game.rounds_recorded,
         "next_starter": game.next_starter,
+        "sitting_out": game.sitting_out,
         "players": [
             {"name": game.names[at], "total": score.totals[at], "wins": score.wins[at], "rank": score.ranks[at]}
             | {"carried": seat.carried, "carried_wins": seat.carried_wins, "left": seat.left}

@@ -3,7 +3,8 @@
 import datetime
 import secrets
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -16,8 +17,16 @@ from companion.rules.house_rules import with_house_rules
 from companion.rules.language import Text, _
 from companion.rules.names import name_key
 from companion.rules.problems import Conflict, NotFound, Problem, Refused
-from companion.rules.scoring import MOST_ROUNDS, Score, ScoredRound, next_starter, ranked
-from companion.rules.timer import Clock, Tap, run_clock
+from companion.rules.scoring import (
+    MOST_ROUNDS,
+    Score,
+    ScoredRound,
+    next_starter,
+    playing_order,
+    ranked,
+    turns_to_sit_out,
+)
+from companion.rules.timer import Clock, Tap, follow_rounds, run_clock
 from companion.storage.links import new_link
 
 MOST_CHANGES = 20_000
@@ -134,13 +143,45 @@ class GameRecord:
         return next((row for row in reversed(self.score.rows) if not row.after_end), None)
 
     @property
-    def next_starter(self) -> int:
+    def due_to_start(self) -> int:
+        """Who starts the next round, unless they sit it out."""
         return next_starter(self.last_row, self.setup.starter, self.setup.present)
+
+    def turns_to_sit_out(self) -> Iterator[list[int]]:
+        played: Counter[int] = Counter()
+        for (_day, seat), tally in self.history.tallies.items():
+            played[seat] += tally.rounds
+        return turns_to_sit_out(self.setup.present, self.setup.rules.most_players, self.due_to_start, played)
+
+    @cached_property
+    def sitting_out(self) -> list[int]:
+        """Who sits out the next round: those whom its timer was started without, or else those who are due."""
+        if self.taps and self.taps[0].rounds_before == len(self.history.current_rounds):
+            return [seat for seat in self.setup.present if seat not in self.taps[0].seats]
+        return next(self.turns_to_sit_out())
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        """The players of the next round, from its starter on."""
+        seats = set(self.setup.present) - set(self.sitting_out)
+        return playing_order(seats or self.setup.present, self.due_to_start)
+
+    @property
+    def next_starter(self) -> int:
+        return self.playing[0]
 
     @cached_property
     def clock(self) -> Clock:
-        in_turn = sorted(self.setup.present, key=lambda seat: seat < self.next_starter)
-        return run_clock(self.taps, self.setup.rules, tuple(in_turn))
+        return run_clock(self.taps, self.setup.rules, self.playing, self.setup.terms.left, self._opened())
+
+    def _opened(self) -> list[int]:
+        """The seats with a valid opening saved for the deal that is being played."""
+        openings = [each for each in self.openings if each.round == self.score.next_number]
+        if self.last_row and self.last_row.result.redealt:  # the blocked deal had the same number
+            dealt_at = self.history.rounds[self.history.current_rounds[-1].id].revisions[0].step
+            since = [each for step in self.history.steps[dealt_at:] for each in step.change.openings]
+            openings = [each for each in openings if each in since]
+        return [each.seat for each in openings if each.verdict(self.rules).legal]
 
     def round(self, round_id: str) -> SavedRound:
         if round_id not in self.history.rounds:
@@ -184,5 +225,12 @@ class GameRecord:
             raise Refused(TOO_MANY_CHANGES)
         if len(history.current_rounds) > MOST_ROUNDS:
             raise Refused(TOO_MANY_ROUNDS)
-        clock_fits = all(seat < len(history.setup.seats) for tap in self.taps[:1] for seat in tap.seats)
-        return replace(self, history=history, taps=self.taps if clock_fits else (), version=new_version())
+        return replace(self, history=history, taps=self._taps_for(history), version=new_version())
+
+    def _taps_for(self, history: History) -> tuple[Tap, ...]:
+        """The timer goes on until its round is saved, or one of its seats is gone."""
+        if not self.taps or max(self.taps[0].seats) >= len(history.setup.seats):
+            return ()
+        old = [each.id for each in self.history.current_rounds]
+        new = [each.id for each in history.current_rounds]
+        return follow_rounds(self.taps, old, new)

@@ -1,7 +1,7 @@
-"""What a game's page tells its scripts. They may add these up, and show the sum as provisional."""
+"""What a game's page tells its scripts. They may add these figures up, and show the sum as provisional."""
 
-import time
 from collections.abc import Sequence
+from itertools import islice
 
 from flask import g, url_for
 
@@ -12,29 +12,51 @@ from companion.rules.rounds import Ending, is_redealt, needs_racks, seated
 from companion.rules.scoring import ScoredRound
 from companion.web.phone import device
 
+ROUNDS_AHEAD = 30  # for which a phone without a connection knows who is due to sit out
+
 
 def pad_facts(game: GameRecord, shown: Sequence[tuple[SavedRound, ScoredRound]]) -> dict[str, object]:
+    """Returns the facts for a page that shows these rounds. A watcher gets only what it takes to follow the game."""
     facts = {
         "uid": game.uid,
         "api": url_for("games_api.show_game"),
         "page": url_for("game.board"),
         "version": game.version,
-        "now": time.time(),
         "finished": game.score.finished,
     }
-    if not g.access.can_score:
-        return facts
-    rules = game.rules
-    return facts | {
+    if g.access.can_score:
+        return facts | scoring_facts(game, shown)
+    return facts
+
+
+def scoring_facts(game: GameRecord, shown: Sequence[tuple[SavedRound, ScoredRound]] = ()) -> dict[str, object]:
+    """Returns what the pad needs to enter rounds, and the board to add them up."""
+    return {
         "device": device(),
         "since": len(game.history.steps),
         "seen": game.rounds_recorded,
         "names": game.names,
         "left": [seat.left for seat in game.setup.seats],
-        "totals": game.score.totals if rules.gives_points else game.score.wins,
+        "racks": game.setup.rules.most_players,
+        "sitOut": _sitting_out(game),
+        "totals": game.score.totals if game.rules.gives_points else game.score.wins,
+        "wins": game.score.wins,
         "shown": {played.id: _figures(game, row) for played, row in shown},
+        "winners": {played.id: row.result.winners for played, row in shown if row.counted},
         "scoring": _scoring(game),
     }
+
+
+def saved_round(game: GameRecord, known: RoundHistory) -> dict[str, object]:
+    """Returns a saved round as the pad opens it for a correction."""
+    played = known.saved
+    about = {"id": played.id, "revision": len(known.revisions), "number": game.number_of(played)}
+    return entry_json(seated(played.entry, len(game.names))) | about
+
+
+def _sitting_out(game: GameRecord) -> list[list[int]]:
+    later = islice(game.turns_to_sit_out(), 1, ROUNDS_AHEAD)
+    return [game.sitting_out, *filter(None, later)]
 
 
 def _scoring(game: GameRecord) -> dict[str, object]:
@@ -51,12 +73,6 @@ def _scoring(game: GameRecord) -> dict[str, object]:
     }
 
 
-def saved_round(game: GameRecord, known: RoundHistory) -> dict[str, object]:
-    played = known.saved
-    about = {"id": played.id, "revision": len(known.revisions), "number": game.number_of(played)}
-    return entry_json(seated(played.entry, len(game.names))) | about
-
-
 def _ending(game: GameRecord, ending: Ending) -> dict[str, bool]:
     one_round_game = game.setup.length == 1
     return {
@@ -66,7 +82,7 @@ def _ending(game: GameRecord, ending: Ending) -> dict[str, bool]:
 
 
 def _figures(game: GameRecord, row: ScoredRound) -> list[int]:
-    """What the round adds to each figure at the top of the board."""
+    """Returns what the round adds to each figure at the top of the board."""
     if not row.counted:
         return []
     if game.rules.gives_points:

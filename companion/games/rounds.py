@@ -47,7 +47,7 @@ def record_round(
         raise Refused(wrong_rack_count(len(game.names)))
     played = next_round(game, round_id, entry, day or date_for(game, today))
     refuse(problems_of(game, played))
-    return replace(game.after(Change(rounds=(played,))), taps=())
+    return game.after(Change(rounds=(played,)))
 
 
 @changes_game

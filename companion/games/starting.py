@@ -73,7 +73,7 @@ def rematch_of(game: GameRecord, settings: Rematch | NewGame, today: datetime.da
     old = game.setup
     names = [game.names[seat] for seat in old.present] if settings.players is None else settings.players
     keys = [name_key(name) for name in names]
-    due_in_turn = map(name_key, [*game.names[game.next_starter :], *game.names[: game.next_starter]])
+    due_in_turn = map(name_key, [*game.names[game.due_to_start :], *game.names[: game.due_to_start]])
     usual = Setup(
         edition=old.edition,
         house_rules=old.house_rules,

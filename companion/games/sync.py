@@ -17,6 +17,7 @@ from companion.rules.editions import Edition
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem, refuse
 from companion.rules.rounds import AWAY, Round, RoundEntry, round_values
+from companion.rules.timer import timing_after
 
 Values = tuple[object, ...]
 
@@ -95,7 +96,7 @@ def take_waiting(game: GameRecord, sent: Sequence[UnsentRound], decision: Decisi
     if not theirs and not disputes:
         plain = _one_by_one(game, waiting)
         if not (mine and _runs_past_the_end(plain)):
-            return _with_clock(plain, mine)
+            return _with_clock(game, plain, mine)
     offers = [
         MergeLine(None if saved is None else theirs[saved], None if at is None else mine[at], equal)
         for saved, at, equal in line_up([each.entry for each in theirs], [each.entry for each in mine], game.rules)
@@ -104,7 +105,7 @@ def take_waiting(game: GameRecord, sent: Sequence[UnsentRound], decision: Decisi
         past_the_end = bool(mine) and _runs_past_the_end(_one_by_one(game, mine))
         raise Undecided(game, offers, disputes, past_the_end)
     counted = [each for each in mine if each.key in decision.counted]
-    return _with_clock(game.after(_decided(game, waiting, offers, disputes, decision)), counted)
+    return _with_clock(game, game.after(_decided(game, waiting, offers, disputes, decision)), counted)
 
 
 def _is_settled(game: GameRecord, waiting: UnsentRound) -> bool:
@@ -196,10 +197,10 @@ def _edits(waiting: Sequence[UnsentRound]) -> tuple[str, ...]:
     return tuple(each.key for each in waiting if each.key != each.id)
 
 
-def _with_clock(game: GameRecord, new: Sequence[UnsentRound]) -> GameRecord:
-    """A round ends the clock that timed it, but not one that was started after the round was entered."""
-    if game.taps and any(each.at >= game.taps[0].at for each in new):
-        return replace(game, taps=())
+def _with_clock(before: GameRecord, game: GameRecord, new: Sequence[UnsentRound]) -> GameRecord:
+    """Rounds that were entered before the timer was started are not the round that it times."""
+    if before.taps and not game.taps and all(each.at < before.taps[0].at for each in new):
+        return replace(game, taps=timing_after(before.taps, len(game.history.current_rounds)))
     return game
 
 

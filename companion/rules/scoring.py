@@ -1,7 +1,8 @@
 """The points of a round, and a game's totals, ranks and end."""
 
 import datetime
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
@@ -185,6 +186,24 @@ def next_starter(previous: ScoredRound | None, first: int, present: Collection[i
     if previous:
         due = previous.played.starter if previous.result.redealt else previous.played.starter + 1
     return min((seat for seat in present if seat >= due), default=min(present, default=0))
+
+
+def playing_order(seats: Collection[int], starter: int) -> tuple[int, ...]:
+    """Returns these seats round the table, from the starter or the first one after."""
+    return tuple(sorted(seats, key=lambda seat: (seat < starter, seat)))
+
+
+def turns_to_sit_out(present: Collection[int], racks: int, starter: int, played: Counter[int]) -> Iterator[list[int]]:
+    """Yields who is due to sit out in each round to come, given how many rounds each seat has played.
+
+    With more players than racks, those who have sat out least are due, the last in playing order first.
+    """
+    while True:
+        first_to_play = sorted(playing_order(present, starter), key=played.__getitem__)
+        playing = first_to_play[:racks]
+        yield sorted(first_to_play[racks:])
+        played = played + Counter(playing)
+        starter = playing_order(playing, starter)[0] + 1
 
 
 def shared_ranks(merits: Sequence[tuple[float, ...]]) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
-"""The turn clock: one round's taps, replayed. Times are seconds on any one clock."""
+"""The timer for one round's turns. Its state is the round's taps, replayed. Times are in seconds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Literal, NamedTuple, get_args
@@ -16,19 +16,20 @@ MOST_TAPS = 2000
 class Tap(NamedTuple):
     action: Action
     at: float
-    seats: tuple[int, ...] = ()  # on "start": who plays this round, in turn from its starter
+    seats: tuple[int, ...] = ()  # on "start", all who are dealt in, from the starter on; later, whose turn it was
+    rounds_before: int = 0  # on "start", how many rounds come before the one that is timed
 
 
 @dataclass(frozen=True)
 class Clock:
     edition: Edition
-    seats: tuple[int, ...]  # in turn, from whoever is to play
+    seats: tuple[int, ...]  # in playing order, from whoever is to play
     pool: int
     started: bool = False
     opened: frozenset[int] = frozenset()
-    idle: int = 0  # turns in a row with nothing laid
+    idle: int = 0  # turns in a row in which no tile was played
     idle_without_pool: int = 0  # those of them that began with the pool empty
-    turn_began: float = 0  # moved on by each pause
+    turn_began: float = 0  # each pause moves it on
     paused_at: float | None = None
 
     @property
@@ -47,8 +48,9 @@ class Clock:
 
     @property
     def deadline(self) -> float | None:
-        timed = self.started and self.edition.turn_seconds and not self.blocked
-        return self.turn_began + self.edition.turn_seconds if timed else None
+        if self.started and self.edition.turn_seconds and not self.blocked:
+            return self.turn_began + self.edition.turn_seconds
+        return None
 
     def seconds_left(self, now: float) -> int:
         return max(0, ceil((self.deadline or 0) - (self.paused_at or now)))
@@ -58,38 +60,68 @@ class Clock:
         return min(self.edition.penalty_draws, self.pool)
 
     @property
-    def actions(self) -> tuple[Action, ...]:
+    def actions(self) -> list[Action]:
         """The taps that make sense now."""
         if not self.started:
-            return ("start",)
+            return ["start"]
         if self.blocked:
-            return ()
+            return []
         if self.paused_at is not None:
-            return ("resume",)
-        offered: dict[Action, object] = {
-            "played": True,
-            "drew": True,
-            "drew-and-played": self.edition.drawn_tile_playable,
-            "unfinished": self.edition.penalty_draws,
-            "pause": self.edition.turn_seconds,
-        }
-        return tuple(action for action, applies in offered.items() if applies)
+            return ["resume"]
+        actions: list[Action] = ["played", "drew"]
+        if self.edition.drawn_tile_playable:
+            actions.append("drew-and-played")
+        if self.penalty_draws:
+            actions.append("unfinished")
+        if self.edition.turn_seconds:
+            actions.append("pause")
+        return actions
 
 
-def run_clock(taps: Sequence[Tap], edition: Edition, seats: tuple[int, ...]) -> Clock:
-    """`seats` are those who would play if it started now. Once started, it keeps its own."""
+def run_clock(
+    taps: Sequence[Tap],
+    edition: Edition,
+    seats: Sequence[int],
+    left: Collection[int] = (),
+    opened: Collection[int] = (),
+) -> Clock:
+    """Returns the timer after these taps. Until it is started, it is for `seats`.
+
+    Those who have `left` get no more turns. Those in `opened` have opened, whatever the taps say.
+    """
     if taps:
         seats = taps[0].seats
     edition = edition.for_players(len(seats))
-    clock = Clock(edition, seats, pool=edition.tiles - DEALT * len(seats))
+    pool = edition.tiles - DEALT * len(seats)
+    clock = Clock(edition, tuple(seats), pool, opened=frozenset(opened))
     for tap in taps:
         clock = _after(clock, tap)
-    return clock
+    staying = tuple(seat for seat in clock.seats if seat not in left)
+    return replace(clock, seats=staying or clock.seats)
 
 
 def undo_tap(taps: tuple[Tap, ...], now: float) -> tuple[Tap, ...]:
     """Takes back the last tap, and gives back the time that has passed since."""
     return tuple(tap._replace(at=tap.at + now - taps[-1].at) for tap in taps[:-1])
+
+
+def follow_rounds(taps: tuple[Tap, ...], old: Sequence[str], new: Sequence[str]) -> tuple[Tap, ...]:
+    """Returns the taps that remain when a game's rounds, given by id, change from `old` to `new`.
+
+    Saving the timed round ends the timer. Undoing the round before it, and entering that again, does not.
+    """
+    start = taps[0]
+    added = len(new) - len(old)
+    if new[-1:] == old[-1:]:  # an earlier round was removed or put back
+        return timing_after(taps, max(0, start.rounds_before + added))
+    if added > 0 and len(new) > start.rounds_before:
+        return ()
+    return taps
+
+
+def timing_after(taps: tuple[Tap, ...], rounds: int) -> tuple[Tap, ...]:
+    """Returns the same taps, as those of the round that follows this many."""
+    return (taps[0]._replace(rounds_before=rounds), *taps[1:])
 
 
 def _after(clock: Clock, tap: Tap) -> Clock:
@@ -99,17 +131,22 @@ def _after(clock: Clock, tap: Tap) -> Clock:
         case "pause":
             return replace(clock, paused_at=tap.at)
         case "resume":
-            paused_for = tap.at - (tap.at if clock.paused_at is None else clock.paused_at)
+            paused_for = tap.at - (clock.paused_at or tap.at)
             return replace(clock, paused_at=None, turn_began=clock.turn_began + paused_for)
-    laid = tap.action in ("played", "drew-and-played")
+    return _after_turn(clock, tap)
+
+
+def _after_turn(clock: Clock, tap: Tap) -> Clock:
+    place = next((place for place, seat in enumerate(clock.seats) if seat in tap.seats), 0)
     drawn = {"played": 0, "unfinished": clock.edition.penalty_draws}.get(tap.action, 1)
-    return replace(
+    moved_on = replace(
         clock,
-        seats=(*clock.seats[1:], clock.seat),
+        seats=clock.seats[place + 1 :] + clock.seats[: place + 1],
         pool=max(0, clock.pool - drawn),
-        opened=clock.opened | {clock.seat} if laid else clock.opened,
-        idle=0 if laid else clock.idle + 1,
-        # Whoever draws the last tile still gets a turn to lay it.
-        idle_without_pool=0 if laid or clock.pool else clock.idle_without_pool + 1,
         turn_began=tap.at,
     )
+    if tap.action in ("played", "drew-and-played"):
+        return replace(moved_on, opened=clock.opened | {clock.seats[place]}, idle=0, idle_without_pool=0)
+    # Whoever draws the last tile still gets a turn to play it.
+    idle_without_pool = 0 if clock.pool else clock.idle_without_pool + 1
+    return replace(moved_on, idle=clock.idle + 1, idle_without_pool=idle_without_pool)

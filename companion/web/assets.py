@@ -25,6 +25,7 @@ _TYPES = {
 _BUNDLES = {
     "pages.css": "web/* web/pages/* referee/rules/* scorebook/* clubs/* exchange/* hosting/*",
     "game.css": "web/* games/board/* games/*",
+    "timer.css": "web/* games/board/* games/* games/timer/*",
     "checks.css": "web/* referee/*",
     "wall.css": "web/* clubs/wall/*",
     "paper.css": "web/0-tiles printing/*",

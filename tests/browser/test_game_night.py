@@ -149,8 +149,8 @@ def test_someone_sits_out_joins_and_leaves_on_the_pad(phone, server):
     game = server.new_game(open=True, house_rules={"scoring": "penalties"})
     ana = phone(game["score_url"])
     ana.enter("Ana", "5 >")
-    ana.tap("Sat this round out")
-    ana.keys("> 7 >")
+    ana.tap("Sat out?")
+    ana.keys("7 >")
     ana.shows_totals("0 5 0 7")
     ana.has_waiting(0)
     ana.open(f"{game['score_url']}/players")
@@ -246,8 +246,10 @@ def test_a_double_tap_enters_no_tile_and_undoes_once(phone, server):
 
 def test_a_round_by_keyboard(phone, server):
     ana = phone(server.new_game()["score_url"])
+    with ana.page.expect_request_finished(lambda request: "keyboard" in request.url):
+        ana("[data-ending='0']").focus()
     ana.page.wait_for_load_state("networkidle")
-    ana("[data-ending='0']").press("Enter")
+    ana.page.keyboard.press("Enter")
     ana.page.keyboard.type("79J\n12 1 2\n1310\n")
     ana.shows_totals("+79 −41 −15 −23")
 
@@ -262,9 +264,12 @@ def test_the_print_preview_follows_the_options_and_letter_is_remembered(phone):
 
 
 def test_a_refusal_is_in_sight_on_a_small_phone_and_goes_once_other_rules_take_the_round(phone, host):
-    game = host.starts(players=list("ABCDEF"))
-    ana = phone(game.page, viewport={"width": 320, "height": 568})
-    ana.enter("A", "1 > 2 > 3 > 4 > 5 >")
+    game = host.starts("xp", players=list("ABCDEF"))
+    ana = phone(game.page, **SMALL)
+    ana.enter("A", "1 > 2 > 3 > 4 > 5")
+    ana.page.route("**/version", lambda route: route.abort())
+    game.change(edition="classic")
+    ana.keys(">")
     ana.shows("not 6", "#round-problem")
     expect(ana("#round-problem")).to_be_in_viewport(ratio=0.9)
     game.change(edition="xp")

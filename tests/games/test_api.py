@@ -144,7 +144,8 @@ def test_the_clock_takes_a_double_tap_once_and_resets_with_the_round(host):
     game = host.starts("classic")
     game.tap("start")
     statuses = [host.post(f"{game.api}/clock", json={"action": "drew", "taps": 1}).status_code for _ in range(2)]
-    assert (statuses, game.state["clock"]["pool"]) == ([200, 409], 49)
+    assert (statuses, game.state["clock"]["pool"]) == ([200, 200], 49)
+    assert codes(host.post(f"{game.api}/clock", json={"action": "played", "taps": 1})) == ["clock-moved"]
     assert codes(game.tap("resume")) == ["clock-cannot"]
     assert game.tap("undo").json["clock"]["pool"] == 50
     game.play(BOOKLET[0])

@@ -197,3 +197,10 @@ def test_a_removal_that_was_turned_down_is_not_told_as_another_change(host, game
 
 def test_rounds_that_a_game_was_imported_with_were_not_just_saved(host):
     assert host.starts_long(3).record(["", 2], device="a").status_code == 201
+
+
+def test_the_timer_outlasts_a_merge_of_the_round_before(game, ana, ben):
+    ana.sends(ONE)
+    running = game.tap("start").json["clock"]
+    ben.decides(ben.is_asked(ONE))
+    assert (game.racks, game.state["clock"]) == ([ONE], running)

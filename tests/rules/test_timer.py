@@ -30,7 +30,7 @@ def test_the_pool_comes_from_the_box_for_those_present():
 
 def test_a_pause_moves_the_deadline():
     taps = [Tap("start", 0, SEATS), Tap("pause", 10), Tap("resume", 110)]
-    assert run_clock(taps[:2], CLASSIC, SEATS).actions == ("resume",)
+    assert run_clock(taps[:2], CLASSIC, SEATS).actions == ["resume"]
     assert run_clock(taps, CLASSIC, SEATS).deadline == 160
 
 
@@ -57,3 +57,7 @@ def test_runo_blocks_as_the_pile_runs_out_and_unlocks_after_a_dead_round():
 def test_sabra_without_its_timer_has_no_penalty_draw():
     assert "unfinished" in after(edition=EDITIONS["sabra-2019"]).actions
     assert "unfinished" not in after(edition=with_house_rules(EDITIONS["sabra-2019"], {"turn_seconds": 0})).actions
+
+
+def test_an_empty_pool_offers_no_penalty_draw():
+    assert after(*["drew"] * 50).actions == ["played", "drew", "pause"]

@@ -27,7 +27,8 @@ blueprint = Blueprint("rounds", __name__, url_prefix="/g/<token:link>")
 @blueprint.route("/rounds/new", methods=["GET", "POST"])
 def new_round(link: str) -> ResponseReturnValue:
     game = get_game(key := scorer(link))
-    states = ["away" if seat.left else None for seat in game.setup.seats]
+    playing = [*game.playing, request.args.get("ending", type=int)]  # whoever went out did not sit out
+    states = [None if seat in playing else "away" for seat in range(len(game.names))]
     return _typed(key, game, {"ending": request.args.get("ending"), "states": states})
 
 

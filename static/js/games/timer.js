@@ -1,4 +1,4 @@
-// The turn clock: it counts down, warns by sound and vibration, and sends the taps.
+// The timer: it counts down, warns by sound and vibration, and sends the taps.
 import { $, post, refresh, settle } from "../web/dom.js";
 import { facts, serverTime } from "./sync/live.js";
 
@@ -48,19 +48,29 @@ function tick() {
 }
 
 // Staying on the page keeps its permission to sound. A failure stays in sight until the next tap.
-$("#taps")?.addEventListener("submit", async (event) => {
+async function sendTap(form, action) {
   const problem = $("#tap-problem");
-  const tap = { action: event.submitter.value, taps: Number(event.target.elements.taps.value) };
-  event.preventDefault();
-  settle();
+  const fields = new FormData(form);
+  const tap = { action, taps: Number(fields.get("taps")) };
+  if (form.elements.seats) tap.seats = fields.getAll("seats").map(Number);
   let why = problem.dataset.lost;
   try {
-    why = (await (await post(`${facts().api}/clock`, tap)).json()).problems?.[0].message;
+    const response = await post(`${facts().api}/clock`, tap);
+    const { problems } = await response.json();
+    why = problems?.[0].message ?? "";
     await refresh();
   } catch {
-    // The next poll shows the clock as it is.
+    // The next poll shows the timer as it is.
   }
-  Object.assign(problem, { textContent: why ?? "", hidden: !why });
+  problem.textContent = why;
+  problem.hidden = !why;
+}
+
+$("#taps")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  settle();
+  await sendTap(event.target, event.submitter.value);
+  settle(); // the keys now end the next player's turn
 });
 
 setInterval(tick, 250);

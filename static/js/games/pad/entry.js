@@ -1,40 +1,41 @@
-// Entering or correcting a round. Every tap is kept on the phone at once.
-//
-// A draft is {winner, racks, seat, totals, open, basis}, and its basis is the `since` and `round` of its entry.
+// The pad: entering or correcting a round. Every tap is kept on the phone at once.
 import { $, button, discardButton, el, keep, onPhoto, recall, redraw, say, settle } from "../../web/dom.js";
 import { facts } from "../sync/live.js";
 import { idOf, put } from "../sync/outbox.js";
 import { change, entries, flush, newKey } from "../sync/sender.js";
-import { drawPad, heldIn, losers, nextSeat, roundOf, tilesOf } from "./pad.js";
+import { heldIn, losers, nextSeat, roundOf, tilesOf, toggleSittingOut } from "./draft.js";
+import { sittingOut, unsentRounds } from "./rows.js";
+import { drawPad } from "./view.js";
 
 const pad = $("#pad");
 const { uid, saved } = facts();
-const KEY = `${uid} ${saved?.id ?? ""}`;
-const drafts = () => recall("drafts") ?? {};
-history.scrollRestoration = "manual"; // closing the pad goes back, which must not scroll a refusal away
-let draft, steppingBack;
+const DRAFT_KEY = `${uid} ${saved?.id ?? ""}`;
+
+let draft;
+let steppingBack = false;
 let photos; // the camera's module, loaded with the first photo
 
+const drafts = () => recall("drafts") ?? {};
 const holdsRacks = () => draft?.racks.some((rack) => rack && !rack.away);
+const waitingEntry = (id) => entries().find((each) => each.game === uid && idOf(each) === id);
+const roundsEntered = () => facts().seen + unsentRounds().length;
+
+// Showing the draft
 
 function show() {
-  if (draft && !draft.open && (!holdsRacks() || draft.untouched)) draft = null;
-  keep("drafts", { ...drafts(), [KEY]: draft ?? undefined });
-  const discard = () => {
-    draft = null;
-    show();
-  };
-  const buttons = [button("continue", () => edit({ open: true }), "primary"), discardButton(discard)];
-  redraw($("#draft"), draft && !draft.open && el("p", { class: "notice row" }, say("halfEntered"), buttons));
-  if (draft?.open && !pad.open) pad.showModal();
-  if (!draft?.open && pad.open) pad.close();
-  if (pad.open) drawPad(draft, { choose, takeBack });
+  if (draft && !draft.open && (draft.untouched || !holdsRacks())) draft = null;
+  if (draft) seatNewcomers();
+  keep("drafts", { ...drafts(), [DRAFT_KEY]: draft ?? undefined });
+  redraw($("#draft"), draft && !draft.open && reminder());
+  if (draft?.open) {
+    if (!pad.open) pad.showModal();
+    $("#overtaken").hidden = !(holdsRacks() && roundsEntered() > draft.follows);
+    drawPad(draft, facts(), { choose, sitOut, takeBack });
+  } else {
+    pad.close();
+  }
   photos?.draw(draft);
-  // The open pad has a place in the history, so that Back closes it and stays in the game.
-  if (steppingBack || pad.open === Boolean(history.state?.pad)) return;
-  if (pad.open) return history.pushState({ pad: true }, "");
-  steppingBack = true;
-  history.back();
+  followInHistory();
 }
 
 function edit(changes) {
@@ -42,66 +43,138 @@ function edit(changes) {
   show();
 }
 
+// Whoever joins while a new round is entered is asked about. They were away for a round that is corrected.
+function seatNewcomers() {
+  while (draft.racks.length < facts().names.length) draft.racks.push(draft.basis.round ? { away: true } : null);
+}
+
+function reminder() {
+  const goOn = button("continue", () => edit({ open: true }), "primary");
+  return el("p", { class: "notice row" }, say("halfEntered"), goOn, discardButton(discard));
+}
+
+function discard() {
+  draft = null;
+  show();
+}
+
+// The open pad has a place in the history, so that Back closes it and stays in the game.
+function followInHistory() {
+  if (steppingBack || pad.open === Boolean(history.state?.pad)) return;
+  if (pad.open) {
+    history.pushState({ pad: true }, "");
+  } else {
+    steppingBack = true;
+    history.back();
+  }
+}
+
+// Entering racks
+
 // Typing totals is remembered for this game alone: in the next, 7 and 9 must not become 79.
 function choose(seat) {
   const held = heldIn(draft.racks[seat]);
-  edit({ seat, overwrite: true, totals: held ? typeof held === "number" : recall("totals") === uid });
+  const totals = held ? typeof held === "number" : recall("totals") === uid;
+  edit({ seat, totals, overwrite: true });
+}
+
+function chooseFirstWanted() {
+  const isAtFault = (seat) => draft.problems?.some(({ field }) => field === `racks.${seat}`);
+  const seats = losers(draft);
+  choose(seats.find((seat) => isAtFault(seat) || !draft.racks[seat]) ?? seats.at(0));
 }
 
 function setWinner(ending) {
-  Object.assign(draft, { winner: ending === "blocked" ? ending : Number(ending), open: true });
-  const atFault = (seat) => draft.problems?.some(({ field }) => field === `racks.${seat}`);
-  choose(losers(draft).find((seat) => atFault(seat) || !draft.racks[seat]) ?? losers(draft)[0]);
+  draft.winner = ending === "blocked" ? ending : Number(ending);
+  draft.open = true;
+  if (!losers(draft).length) draft.racks = draft.racks.map(heldIn); // nobody plays alone
+  chooseFirstWanted();
+}
+
+function sitOut(seat) {
+  toggleSittingOut(draft, seat);
+  draft.untouched = false;
+  draft.problems = undefined;
+  chooseFirstWanted();
 }
 
 function setRack(rack) {
+  const aboutAnother = ({ field }) => field.startsWith("racks.") && field !== `racks.${draft.seat}`;
   draft.racks[draft.seat] = rack || null;
-  const problems = draft.problems?.filter(({ field }) => field.startsWith("racks.") && field !== `racks.${draft.seat}`);
-  edit({ untouched: false, overwrite: false, problems });
+  edit({ untouched: false, overwrite: false, problems: draft.problems?.filter(aboutAnother) });
 }
 
 function setHeld(held) {
-  const { unopened } = draft.racks[draft.seat] ?? {};
+  const unopened = draft.racks[draft.seat]?.unopened;
   setRack(unopened ? { unopened, rack: held || null } : held);
 }
 
-function takeBack(at) {
+function takeBack(place) {
   const tiles = tilesOf(draft.racks[draft.seat]);
-  photos?.takeBack(draft.seat, at);
-  setHeld(tiles.filter((_, place) => place !== at).join(" "));
+  tiles.splice(place, 1);
+  photos?.takeBack(draft.seat, place);
+  setHeld(tiles.join(" "));
 }
 
 function press(key) {
   const rack = draft.racks[draft.seat];
-  const total = typeof heldIn(rack) === "number" ? String(heldIn(rack)) : "";
-  const typed = draft.overwrite ? key : total + key; // the first digit replaces a total that was there
-  if (key !== "back") setHeld(draft.totals ? Number(typed.slice(0, 4)) : [...tilesOf(rack), key].join(" "));
-  else if (!heldIn(rack)) setRack(null);
-  else if (total) setHeld(Number(total.slice(0, -1)));
+  if (!draft.totals) return setHeld([...tilesOf(rack), key].join(" "));
+  const typed = draft.overwrite ? "" : (heldIn(rack) ?? ""); // the first digit replaces a total that was there
+  setHeld(Number(`${typed}${key}`.slice(0, 4)));
+}
+
+function pressBack() {
+  const rack = draft.racks[draft.seat];
+  const held = heldIn(rack);
+  if (!held) setRack(null);
+  else if (typeof held === "number") setHeld(Math.floor(held / 10));
   else takeBack(tilesOf(rack).length - 1);
 }
 
-// "away", "unable" or "declined". A second tap brings back what was counted.
-function toggle(state) {
+// `unopened` is "unable" or "declined". A second tap brings back what was counted.
+function togglePenalty(unopened) {
   const rack = draft.racks[draft.seat];
-  const held = rack?.away ? rack.rack : heldIn(rack);
-  if (state === (rack?.away ? "away" : rack?.unopened)) setRack(held);
-  else setRack(state === "away" ? { away: true, rack: held } : { unopened: state, rack: held });
+  setRack(rack?.unopened === unopened ? heldIn(rack) : { unopened, rack: heldIn(rack) });
 }
 
-const ownEntries = () => entries().filter((each) => each.game === uid);
-const roundsEntered = () => facts().seen + ownEntries().filter((each) => !(idOf(each) in facts().shown)).length;
+// What was entered the other way is put by, and comes back with that way.
+function switchKeys() {
+  const earlier = draft.putBy?.[draft.seat];
+  draft.putBy = { ...draft.putBy, [draft.seat]: heldIn(draft.racks[draft.seat]) };
+  draft.totals = !draft.totals;
+  keep("totals", draft.totals ? uid : null);
+  setHeld(earlier);
+}
 
-function begin() {
+async function photograph(file) {
+  const notSent = { field: `racks.${draft.seat}`, message: say("photoNotSent") };
+  photos = await import("./photo.js").catch(() => edit({ problems: [notSent] }));
+  photos?.photograph(draft, draft.seat, file, (seat, tiles) => {
+    Object.assign(draft, { seat, totals: false });
+    setHeld(tiles);
+  });
+}
+
+// Beginning and saving
+
+function begin(ending) {
   const { since, left } = facts();
-  return { basis: { since }, racks: left.map((gone) => (gone ? { away: true } : null)), follows: roundsEntered() };
+  const proposed = sittingOut();
+  const racks = left.map((hasLeft, seat) => (hasLeft || proposed.includes(seat) ? { away: true } : null));
+  draft = { basis: { since }, racks, proposed, follows: roundsEntered() };
+  setWinner(ending);
 }
 
 // Opens a round that is saved or that waits. One known only by its points starts with empty racks.
-function reopen({ ending, racks, points, winners }, more) {
-  const shown = racks?.map((rack) => rack || null) ?? points.map((each) => (each === null ? { away: true } : null));
-  draft = { racks: shown, untouched: true, ...more };
-  setWinner(ending === "blocked" ? ending : (racks?.indexOf("") ?? winners[0] ?? 0));
+function reopen({ ending, racks, points, winners }, about) {
+  draft = { untouched: true, ...about };
+  if (racks) {
+    draft.racks = racks.map((rack) => rack || null);
+    setWinner(ending === "blocked" ? ending : racks.indexOf(""));
+  } else {
+    draft.racks = points.map((each) => (each === null ? { away: true } : null));
+    setWinner(winners[0] ?? 0);
+  }
 }
 
 function reopenWaiting(entry) {
@@ -109,13 +182,13 @@ function reopenWaiting(entry) {
   reopen(entry, { basis, waiting: true, at: entry.at, problems: entry.problems ?? undefined });
 }
 
-function correct() {
-  const { since, saved: round, shown } = facts();
-  const waiting = ownEntries().find((each) => idOf(each) === round.id && !each.removed);
+function correctSaved() {
+  const { since, saved: round, shown, winners } = facts();
   const { id, number, revision } = round;
-  if (draft?.basis.round.revision === revision) edit({ open: true });
-  else if (waiting) reopenWaiting(waiting);
-  else reopen(round, { basis: { since, round: { id, number, revision, figures: shown[id] } } });
+  const waiting = waitingEntry(id);
+  if (draft?.basis.round.revision === revision) return edit({ open: true });
+  if (waiting && !waiting.removed) return reopenWaiting(waiting);
+  reopen(round, { basis: { since, round: { id, number, revision, figures: shown[id], winners: winners[id] } } });
 }
 
 async function save(removed) {
@@ -123,91 +196,82 @@ async function save(removed) {
   const key = newKey();
   const entry = { key, game: uid, api, page, device, names, at: draft.at ?? Date.now(), removed };
   change((list) => put(list, { ...entry, ...draft.basis, ...roundOf(draft) }));
-  draft = null;
+  keep("hasSaved", true);
   settle();
-  show();
+  discard();
   scrollTo(0, 0);
   await flush();
   await flush(); // the first may have been under way already
-  const left = entries().find((each) => each.key === key);
-  if (left?.problems?.[0].field && !draft) reopenWaiting(left);
-  if (!left && !$("#board")) location.assign(page);
+  const unsent = entries().find((each) => each.key === key);
+  if (unsent?.problems?.[0].field && !draft) reopenWaiting(unsent);
+  if ($("#board")) return;
+  if (unsent) $(".table")?.scrollIntoView();
+  else location.assign(page);
 }
+
+function nextOrSave() {
+  if (!draft) return; // the second half of a double tap
+  const next = nextSeat(draft, facts());
+  if (next === undefined) save(false);
+  else choose(next);
+}
+
+function resume() {
+  draft = drafts()[DRAFT_KEY];
+  // A correction that was begun before the round last changed is about something that is no longer there.
+  if (saved && !draft?.waiting && draft?.basis.round.revision !== facts().saved.revision) draft = null;
+  if (draft?.racks[draft.seat]?.away) chooseFirstWanted();
+  else show();
+}
+
+// Taps and events
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-ending], [data-correct]");
   if (!link) return;
   event.preventDefault();
   settle();
-  if (!link.dataset.ending) return correct();
-  draft ??= begin();
-  if (!draft.waiting) {
-    draft.overtaken = roundsEntered() > draft.follows;
-    draft.racks = begin().racks.map((rack, seat) => draft.racks[seat] ?? rack); // someone may have joined
-  }
-  setWinner(link.dataset.ending);
+  if (!link.dataset.ending) correctSaved();
+  else if (draft) setWinner(link.dataset.ending);
+  else begin(link.dataset.ending);
 });
-
 pad.addEventListener("click", (event) => {
   const { key, instead } = event.target.closest("button")?.dataset ?? {};
-  if (key) press(key);
-  if (instead) toggle(instead);
+  if (key === "back") pressBack();
+  else if (key) press(key);
+  else if (instead) togglePenalty(instead);
 });
 pad.onclose = () => draft?.open && !pad.open && edit({ open: false });
 $("#close").onclick = () => edit({ open: false });
 $("#remove").onclick = () => save(true);
-$("#onward").onclick = () => draft && (nextSeat(draft) === undefined ? save(false) : choose(nextSeat(draft)));
+$("#onward").onclick = nextOrSave;
+$("#mode").onclick = switchKeys;
+$("#afresh").onclick = () => begin(draft.winner);
 $("#ending").onchange = ({ target }) => {
   draft.untouched = false;
   setWinner(target.value);
 };
-$("#mode").onclick = () => {
-  keep("totals", draft.totals ? null : uid);
-  // What was entered the other way is put by, and comes back with that way.
-  const putBy = { ...draft.putBy, [draft.seat]: heldIn(draft.racks[draft.seat]) };
-  const earlier = draft.putBy?.[draft.seat];
-  Object.assign(draft, { totals: !draft.totals, putBy });
-  setHeld(earlier);
-};
-$("#afresh").onclick = () => {
-  const { winner } = draft;
-  draft = begin();
-  setWinner(winner);
-};
-
-async function photograph(file) {
-  const notSent = { field: `racks.${draft.seat}`, message: say("photoNotSent") }; // it goes when the rack is entered
-  photos = await import("./photo.js").catch(() => edit({ problems: [notSent] }));
-  photos?.photograph(draft, draft.seat, file, (seat, tiles) => {
-    Object.assign(draft, { seat, totals: false });
-    setHeld(tiles);
-  });
-}
 if ($("#pad .camera")) onPhoto($("#pad .camera input"), photograph);
 
-addEventListener("edit", ({ detail }) => {
+addEventListener("edit", ({ detail: entry }) => {
   settle();
-  if (!holdsRacks()) return reopenWaiting(detail);
-  edit({ open: true, problems: [{ field: "ending", message: say("finishFirst") }] });
+  if (holdsRacks()) edit({ open: true, problems: [{ field: "ending", message: say("finishFirst") }] });
+  else reopenWaiting(entry);
 });
 // Other rules can make a refused round good, and it is then saved while its refusal is still on the pad.
 addEventListener("outbox", () => {
-  if (!draft?.waiting || !draft.problems || ownEntries().some((each) => idOf(each) === draft.basis.round.id)) return;
+  if (!draft?.waiting || !draft.problems || waitingEntry(draft.basis.round.id)) return;
   edit({ problems: undefined, open: draft.open && !draft.untouched });
 });
+addEventListener("updated", () => draft?.open && show());
 addEventListener("popstate", ({ state }) => {
   if (draft && !steppingBack) draft.open = Boolean(state?.pad);
   steppingBack = false;
   show();
 });
-
-function resume() {
-  draft = drafts()[KEY];
-  // A correction that was begun before the round last changed is about something that is no longer there.
-  if (saved && !draft?.waiting && draft?.basis.round.revision !== facts().saved.revision) draft = null;
-  show();
-}
 addEventListener("pageshow", ({ persisted }) => persisted && resume());
 addEventListener("storage", ({ key }) => key === "drafts" && resume()); // another tab
-addEventListener("load", () => import("./keyboard.js").catch(() => {})); // the pad works without it
+addEventListener("focusin", () => import("./keyboard.js").catch(() => {}), { once: true }); // the keys work without it
+
+history.scrollRestoration = "manual"; // closing the pad goes back, which must not scroll a refusal away
 resume();

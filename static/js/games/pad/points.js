@@ -2,10 +2,14 @@
 //
 // A rack is as the server takes it: "7 9 j", 41, "" for the winner, {away}, {unopened, rack} or null.
 
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
 export function worth(rack, scoring) {
   if (rack?.unopened) return scoring.unopened[rack.unopened] || worth(rack.rack, scoring);
-  if (typeof rack !== "string") return typeof rack === "number" ? rack : 0;
-  return (rack.match(/j|\d+/g) ?? []).reduce((sum, text) => sum + (text === "j" ? scoring.joker : Number(text)), 0);
+  if (typeof rack === "number") return rack;
+  if (typeof rack !== "string") return 0;
+  const tiles = rack.match(/j|\d+/g) ?? [];
+  return sum(tiles.map((text) => (text === "j" ? scoring.joker : Number(text))));
 }
 
 // What the round adds to each player's figure, null for whoever was away. A redeal adds nothing.
@@ -16,14 +20,20 @@ export function figuresOf({ ending, racks }, scoring) {
   const costs = racks.map((rack) => worth(rack, scoring));
   const lowest = Math.min(...present.map((seat) => costs[seat]));
   const winners = present.filter((seat) => (ending === "out" ? racks[seat] === "" : costs[seat] === lowest));
-  const loss = (seat) => (pays ? Math.min(costs[seat] - (excused ? lowest : 0), scoring.cap || Infinity) : 0);
-  const pot = present.reduce((sum, seat) => sum + (winners.includes(seat) ? 0 : loss(seat)), 0);
 
-  const figure = (seat) => {
+  function lossOf(seat) {
+    if (!pays || winners.includes(seat)) return 0;
+    const charged = excused ? costs[seat] - lowest : costs[seat];
+    return Math.min(charged, scoring.cap || Infinity);
+  }
+  const share = Math.floor(sum(present.map(lossOf)) / winners.length);
+
+  function figureOf(seat) {
     const won = winners.includes(seat);
-    if (!scoring.points) return won ? 1 : 0;
-    if (scoring.penalties) return won ? 0 - scoring.bonus : loss(seat);
-    return won ? Math.floor(pot / winners.length) + scoring.bonus : 0 - loss(seat);
-  };
-  return { figures: racks.map((_, seat) => (present.includes(seat) ? figure(seat) : null)), winners };
+    if (!present.includes(seat)) return null;
+    if (!scoring.points) return Number(won);
+    if (scoring.penalties) return won ? 0 - scoring.bonus : lossOf(seat);
+    return won ? share + scoring.bonus : 0 - lossOf(seat);
+  }
+  return { figures: [...racks.keys()].map(figureOf), winners };
 }

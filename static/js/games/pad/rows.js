@@ -5,58 +5,90 @@ import { idOf } from "../sync/outbox.js";
 import { entries } from "../sync/sender.js";
 import { figuresOf } from "./points.js";
 
-function row(entry, { names, scoring }) {
-  const { figures, winners } = figuresOf(entry, scoring);
-  const cell = (name, seat) => {
-    const won = winners.includes(seat);
-    const text = scoring.points ? written(figures[seat], scoring) : won ? say("won") : "·";
-    return el(
-      "span",
-      { class: won ? "won" : null },
-      el("span", { class: "unseen" }, name),
-      figures[seat] != null && text,
-    );
-  };
-  const number = entry.round?.number;
-  const remark = entry.problems ? say("refusedRow") : number ? say("waitingCorrection", { number }) : say("waitingRow");
-  const edit = () => dispatchEvent(new CustomEvent("edit", { detail: entry }));
-  return el(
-    "li",
-    { class: "pending" },
-    el(
-      "button",
-      { class: `row-of ${entry.problems ? "uncounted" : ""}`, onclick: edit },
-      el("span", { class: "number" }),
-      el(
-        "span",
-        { class: "points" },
-        figures.length ? names.map(cell) : el("span", { class: "whole" }, say("redealt")),
-      ),
-      el("small", { class: "remark" }, remark),
-    ),
-  );
+const NOTHING = { figures: [], winners: [] };
+
+// An entry whose reply was lost may be on the board already.
+const waitingIn = (game) => entries().filter((each) => each.game === game.uid && each.racks && !game.shown[each.key]);
+
+// The new rounds of this game that the server does not have yet.
+export function unsentRounds() {
+  const game = facts();
+  return waitingIn(game).filter((each) => !each.removed && !each.round?.number && !game.shown[idOf(each)]);
+}
+
+// The server says who is due to sit out in each of the rounds to come. A redeal does not move that on.
+export function sittingOut() {
+  const { scoring, sitOut } = facts();
+  const played = unsentRounds().filter((each) => !scoring[each.ending].redealt);
+  return sitOut[played.length] ?? [];
 }
 
 const written = (figure, { points, penalties }) => signed(figure, points && !penalties ? "+" : "");
+
+function cells(entry, { names, scoring }) {
+  const { figures, winners } = figuresOf(entry, scoring);
+  if (!figures.length) return el("span", { class: "whole" }, say("redealt"));
+  return names.map((name, seat) => {
+    const won = winners.includes(seat);
+    let text = written(figures[seat], scoring);
+    if (!scoring.points) text = won ? say("won") : "·";
+    if (figures[seat] == null) text = "–";
+    return el("span", { class: won ? "won" : null }, el("span", { class: "unseen" }, name), text);
+  });
+}
+
+function remark({ problems, round }) {
+  if (problems) return say("refusedRow");
+  return round?.number ? say("waitingCorrection", round) : say("waitingRow");
+}
+
+function row(entry, game) {
+  const onclick = () => dispatchEvent(new CustomEvent("edit", { detail: entry }));
+  const line = el(
+    "button",
+    { class: entry.problems ? "row-of uncounted" : "row-of", onclick },
+    el("span", { class: "number" }),
+    el("span", { class: "points" }, cells(entry, game)),
+    el("small", { class: "remark" }, remark(entry)),
+  );
+  return el("li", { class: "pending" }, line);
+}
+
+// Each seat's total and rounds won, with these entries in place of the rounds that they correct.
+function provisional(game, counted) {
+  const totals = [...game.totals];
+  const wins = [...game.wins];
+  const add = (sign, { figures = [], winners = [] }) => {
+    figures.forEach((figure, seat) => (totals[seat] += sign * figure));
+    for (const seat of winners) wins[seat] += sign;
+  };
+  for (const entry of counted) {
+    const id = idOf(entry);
+    add(-1, game.shown[id] ? { figures: game.shown[id], winners: game.winners[id] } : (entry.round ?? NOTHING));
+    add(1, entry.removed ? NOTHING : figuresOf(entry, game.scoring));
+  }
+  return { totals, wins };
+}
 
 function draw() {
   const table = $(".table:not(.finished)");
   if (!table) return;
   const game = facts();
-  // An entry whose reply was lost may be on the board already.
-  const waiting = entries().filter((each) => each.game === game.uid && !(each.key in game.shown));
+  const waiting = waitingIn(game);
   for (const old of all(".pending", table)) old.remove();
   $(".rounds", table).append(...waiting.filter((each) => !each.removed).map((each) => row(each, game)));
 
-  const totals = [...game.totals];
   const counted = waiting.filter((each) => !each.problems && !each.undecided);
-  for (const entry of counted) {
-    const was = game.shown[idOf(entry)] ?? entry.round?.figures ?? [];
-    const now = entry.removed ? [] : figuresOf(entry, game.scoring).figures;
-    for (const seat of totals.keys()) totals[seat] += (now[seat] ?? 0) - (was[seat] ?? 0);
-  }
-  all(".total", table).forEach((node, seat) => (node.textContent = written(totals[seat], game.scoring)));
+  const { totals, wins } = provisional(game, counted);
+  table.classList.toggle("has-waiting", waiting.length > 0);
   table.classList.toggle("provisional", counted.length > 0);
+  all(".seats .total", table).forEach((total, seat) => {
+    total.textContent = written(totals[seat], game.scoring);
+    if (!counted.length) return;
+    const won = game.scoring.points && say("roundsWon", { count: wins[seat] });
+    total.after(el("span", { class: "pending wins" }, won));
+    if (sittingOut().includes(seat)) total.after(el("span", { class: "pending badge gone" }, say("sitsOut")));
+  });
   if (counted.length) $(".heading", table).append(el("p", { class: "pending" }, say("provisional")));
 }
 

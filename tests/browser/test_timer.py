@@ -19,7 +19,7 @@ def test_every_phone_shows_the_same_clock_whatever_its_own_time(phone, server):
     ana, watcher = phone(f"{game['score_url']}/clock"), phone()
     watcher.context.add_init_script("{ const now = Date.now; Date.now = () => now() + 3_600_000; }")
     watcher.open(game["watch_url"])
-    for button, name in (("Start the clock for Ana", "Ana"), ("Played", "Ben"), ("Unfinished: draws 3", "Cy")):
+    for button, name in (("Start the timer", "Ana"), ("Played", "Ben"), ("Could not finish: draw 3", "Cy")):
         ana.tap(button)
         ana.shows(f"{name} to play")
     watcher.shows("47 tiles are in the pool. Opened: Ana")
@@ -38,7 +38,7 @@ def test_every_phone_shows_the_same_clock_whatever_its_own_time(phone, server):
 def test_time_runs_out_with_a_warning_and_the_penalty(phone, server):
     ana = phone(f"{server.new_game('classic', house_rules={'turn_seconds': 2})['score_url']}/clock")
     ana.page.evaluate(f"() => {{ {LISTEN} }}")
-    ana.tap("Start the clock for Ana")
+    ana.tap("Start the timer")
     place = ana("[value=played]").bounding_box()
     expect(ana(".time-up")).to_be_visible()
     assert ana("[value=played]").bounding_box() == place
@@ -70,23 +70,47 @@ def test_a_failed_tap_stays_in_sight_and_a_round_can_be_entered_offline(phone, s
     game = server.new_game(players=["Ana", "Ben"])
     ana = phone(f"{game['score_url']}/clock")
     ana.context.clear_cookies()
-    ana.tap("Start the clock for Ana")
+    ana.tap("Start the timer")
     ana.shows("Ana to play")
     ana.loses_network()
     ana.tap("Played")
     ana.tap("Ben", "#ended")
     ana.keys("5 >")
-    ana.has_waiting(1)
+    ana.shows_totals("−5 +5")
+    expect(ana(".pending button")).to_be_in_viewport()
+    ana(".pending button").click()
+    ana.keys("2 >")
+    ana.shows_totals("−7 +7")
     ana.regains_network()
     ana.has_waiting(0)
-    ana.shows("That tap did not reach the server.")
-    assert server.state(game)["players"][1]["total"] == 5
+    ana.shows("that tap was not counted")
+    assert server.state(game)["players"][1]["total"] == 7
 
 
 def test_the_clock_counts_down_after_the_network_dropped_its_script(phone, server):
     game = server.new_game("classic", house_rules={"turn_seconds": 600})
     ana = phone(game["score_url"])
-    ana.page.route("**/clock.js*", lambda route: route.abort(), times=1)
+    ana.page.route("**/timer.js*", lambda route: route.abort(), times=1)
     with ana.page.expect_event("requestfailed"):
         draw(server, game, 0)
     expect(ana(".countdown")).not_to_have_text(ana(".countdown").inner_text())
+
+
+def test_the_timer_is_started_for_those_who_play_and_the_pad_marks_the_others(phone, server):
+    game = server.new_game(players=["Ana", "Ben", "Cy", "Dee", "Eli"])
+    ana = phone(f"{game['score_url']}/clock")
+    ana.page.get_by_label("Eli").check()
+    ana.tap("Start the timer")
+    ana.shows("2 to 4 players, not 5", "#tap-problem")
+    ana.page.get_by_label("Ana").uncheck()
+    ana.tap("Start the timer")
+    ana.shows("Ben to play")
+    ana.shows("50 tiles are in the pool.")
+    ana.settles()
+    ana("[value=drew]").dblclick(delay=50)
+    ana.shows("Cy to play")
+    expect(ana("#tap-problem")).to_be_hidden()
+    ana.tap("Eli", "#ended")
+    ana.keys("1 > 2 > 3 >")
+    ana.page.wait_for_url(f"**{game['score_url']}")
+    ana.shows_totals("0 −1 −2 −3 +6")

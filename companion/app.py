@@ -12,8 +12,8 @@ from flask import Flask
 from flask_compress import Compress
 
 from companion.clubs import api as clubs_api
-from companion.clubs.store import tell_table
-from companion.clubs.views import club, evening, watching
+from companion.clubs import club_views, evening_views
+from companion.clubs.evening import tell_table
 from companion.exchange import api as exchange_api
 from companion.exchange import views as exchange
 from companion.exchange.importing import clear_away
@@ -50,9 +50,8 @@ PAGES = (
     referee.blueprint,
     printing.blueprint,
     # The extras.
-    club.blueprint,
-    evening.blueprint,
-    watching.blueprint,
+    club_views.blueprint,
+    evening_views.blueprint,
     exchange.blueprint,
     host.blueprint,
 )

@@ -1,1 +1,8 @@
-"""A club: its members, its evenings and its season. Each table of an evening is an ordinary game."""
+"""A club: its members, its evenings and its season.
+
+An *evening* is a row of *sittings*. In each, the players are seated at *tables*, and every table plays an ordinary
+game. A *final* is a sitting for the best players alone. The *season* adds up the evenings of a period.
+
+`seating`, `mixing` and `ranking` are pure functions. `evening` and `season` read from the database, and `club`,
+`organising` and `sittings` change it. What the core knows of all this is in `companion.games.at_table`.
+"""

@@ -1,17 +1,17 @@
-"""The calls for a club evening."""
+"""The JSON calls for a club evening."""
 
+from dataclasses import asdict
 from typing import Annotated
 
-from flask import Blueprint, Response, jsonify, make_response
+from flask import Blueprint, Response
 from pydantic import Field
 
-from companion.clubs.clubs import club_version, follow_club_link
-from companion.clubs.evening import EveningRecord, Format
-from companion.clubs.evenings import start_evening
-from companion.clubs.ranking import Measure
-from companion.clubs.seating import MOST_PLAYERS, Method
+from companion.clubs.club import club_version, follow_club_link
+from companion.clubs.evening import EveningFormat, EveningRecord, SeatingMethod, Sitting, follow_evening_link
+from companion.clubs.organising import start_evening
+from companion.clubs.ranking import Measure, RankedPlayer
+from companion.clubs.seating import MOST_PLAYERS
 from companion.clubs.sittings import seat_tables
-from companion.clubs.store import follow_evening_link
 from companion.games.at_table import evening_links
 from companion.storage import values
 from companion.storage.links import new_link
@@ -22,9 +22,6 @@ from companion.web.phone import remember, today
 
 blueprint = Blueprint("clubs_api", __name__, url_prefix="/api")
 
-
-EVENING = "/evenings/<token:link>"
-
 Names = Annotated[list[values.Name], Field(max_length=MOST_PLAYERS)]
 
 
@@ -32,10 +29,10 @@ class NewEvening(values.Body):
     edition: values.EditionKey
     players: Names
     house_rules: values.HouseRules = Field(default_factory=dict)
-    rounds: values.RoundCount = Format.rounds
-    seating: Method = Format.seating
-    ranking: Measure = Format.ranking
-    carry: values.Flag = Format.carry
+    rounds: values.RoundCount = EveningFormat.rounds
+    seating: SeatingMethod = EveningFormat.seating
+    ranking: Measure = EveningFormat.ranking
+    carry: values.Flag = EveningFormat.carry
     date: values.Day | None = None
 
 
@@ -48,28 +45,28 @@ class NewSitting(values.Body):
 
 @blueprint.post("/evenings")
 def create_evening() -> Response:
-    had_scorebook, body = own_scorebook(), json_body(NewEvening)
+    had_scorebook = own_scorebook()
+    body = json_body(NewEvening)
     count("games")
-    played_as = Format(**body.model_dump(exclude={"players", "date"}))
-    scorebook, evening = start_evening(had_scorebook, played_as, body.players, body.date or today(), new_link())
+    played_as = EveningFormat(**body.model_dump(exclude={"players", "date"}))
+    date = body.date or today()
+    scorebook, evening = start_evening(had_scorebook, body.players, uid=new_link(), date=date, played_as=played_as)
     remember(SCOREBOOK_COOKIE, scorebook.link)
-    new = {} if had_scorebook else {"scorebook_url": full_url("scorebook.join", scorebook.link)}
-    return created(_evening_json(evening) | new)
+    answer = _evening_json(evening)
+    if not had_scorebook:
+        answer["scorebook_url"] = full_url("scorebook.join", scorebook.link)
+    return created(answer)
 
 
-@blueprint.get("/clubs/<token:link>/version")
-def show_club_version(link: str) -> dict[str, str]:
-    return {"version": club_version(follow_club_link(link))}
+@blueprint.get("/evenings/<token:link>")
+def show_evening(link: str) -> dict[str, object]:
+    return _evening_json(follow_evening_link(link))
 
 
-@blueprint.get(EVENING)
-def show_evening(link: str) -> Response:
-    return jsonify(_evening_json(follow_evening_link(link)))
-
-
-@blueprint.post(f"{EVENING}/sittings")
-def add_sitting(link: str) -> Response:
-    evening, body = follow_evening_link(link), json_body(NewSitting)
+@blueprint.post("/evenings/<token:link>/sittings")
+def add_sitting(link: str) -> tuple[dict[str, object], int]:
+    evening = follow_evening_link(link)
+    body = json_body(NewSitting)
     count("games")
     evening = seat_tables(
         evening,
@@ -79,37 +76,46 @@ def add_sitting(link: str) -> Response:
         again=bool(evening.latest and evening.latest.untouched and not body.end_tables),
         end_tables=body.end_tables,
     )
-    return make_response(jsonify(_evening_json(evening)), 201)
+    return _evening_json(evening), 201
+
+
+@blueprint.get("/clubs/<token:link>/version")
+def show_club_version(link: str) -> dict[str, str]:
+    return {"version": club_version(follow_club_link(link))}
 
 
 def _evening_json(evening: EveningRecord) -> dict[str, object]:
-    watch_link, _uid = evening_links(evening.key.id)
-    sittings = [
-        {
-            "final": sitting.final,
-            "tables": [
-                {
-                    "number": table.number,
-                    "players": [evening.names[player] for player in table.result.players],
-                    "finished": table.finished,
-                    "api_url": full_url("games_api.show_game", table.score_link),
-                    "score_url": full_url("game.board", table.score_link),
-                }
-                for table in sitting.tables
-            ],
-        }
-        for sitting in evening.sittings
-    ]
-    ranking = [
-        {"name": evening.names[player], "place": place, "finalist": finalist}
-        | {"wins": record.wins, "points": record.points, "place_points": record.place_points}
-        for place, player, record, finalist in evening.ranking
-    ]
+    members_link, _uid = evening_links(evening.key.id)
     return {
         "api_url": full_url("clubs_api.show_evening", evening.link),
-        "watch_url": full_url("watching.watch", watch_link),
+        "watch_url": full_url("club.watch", members_link),
         "date": evening.date.isoformat(),
-        "format": values.adapter(Format).dump_python(evening.format),
-        "sittings": sittings,
-        "ranking": ranking,
+        "format": asdict(evening.format),
+        "sittings": [_sitting_json(evening, sitting) for sitting in evening.sittings],
+        "ranking": [_ranking_json(evening, line) for line in evening.ranking],
+    }
+
+
+def _sitting_json(evening: EveningRecord, sitting: Sitting) -> dict[str, object]:
+    tables = [
+        {
+            "number": table.number,
+            "players": evening.names_of(table.players),
+            "finished": table.finished,
+            "api_url": full_url("games_api.show_game", table.score_link),
+            "score_url": full_url("game.board", table.score_link),
+        }
+        for table in sitting.tables
+    ]
+    return {"final": sitting.final, "tables": tables}
+
+
+def _ranking_json(evening: EveningRecord, line: RankedPlayer) -> dict[str, object]:
+    return {
+        "name": evening.names[line.player],
+        "place": line.place,
+        "finalist": bool(line.final),
+        "wins": line.results.wins,
+        "points": line.results.points,
+        "place_points": line.results.place_points,
     }

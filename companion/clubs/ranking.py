@@ -1,11 +1,10 @@
-"""The ranking of an evening and of a season, derived from the games at the tables."""
+"""Ranks an evening and a season from the results at the tables. Players are their ids."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from companion.clubs.tables import FULL_TABLE, Table
+from companion.clubs.seating import FULL_TABLE
 from companion.rules.scoring import shared_ranks
 
 Measure = Literal["wins", "points", "places"]
@@ -15,14 +14,13 @@ PARTS = 30  # to a place point, so that every share of one is a whole number
 _PLACE_POINTS = (4, 3, 1, 0)
 
 
-class Record(NamedTuple):
-    """What a player has gathered at one table, in an evening or in a season."""
+class Results(NamedTuple):
+    """What one player has gathered at a table, in an evening or in a season."""
 
-    games: int = 0
+    rounds: int = 0
     wins: int = 0
     points: int = 0
     place_parts: int = 0
-    rounds: int = 0
 
     @property
     def place_points(self) -> float:
@@ -34,130 +32,104 @@ class Record(NamedTuple):
         return self.points / self.rounds if self.rounds else 0
 
 
-@dataclass(frozen=True)
-class Order:
-    """What makes one record better than another."""
+ByPlayer = Mapping[int, Results]
+
+
+class RankedBy(NamedTuple):
+    """What makes one player's results better than another's."""
 
     measure: Measure
-    lowest_is_best: bool = False
+    penalties: bool = False
 
-    def merits(self, rivals: Mapping[int, Record]) -> dict[int, Merit]:
-        """Returns what each of these records is worth beside the others."""
-        most_rounds = max((record.rounds for record in rivals.values()), default=0)
-        return {key: self._merit(record, most_rounds) for key, record in rivals.items()}
+    def merits(self, rivals: ByPlayer) -> dict[int, Merit]:
+        """Returns what each player's results are worth beside the others'."""
+        most_rounds = max((results.rounds for results in rivals.values()), default=0)
+        return {player: self._merit(results, most_rounds) for player, results in rivals.items()}
 
-    def _merit(self, record: Record, most_rounds: int) -> Merit:
-        first = {"wins": record.wins, "places": record.place_parts, "points": 0}[self.measure]
-        if self.lowest_is_best:  # penalties only grow, so going home early would win
-            played_enough = 2 * record.rounds >= most_rounds
-            return record.rounds > 0, played_enough, first, -record.average
-        return record.rounds > 0, first, record.points
-
-
-class TableResult(NamedTuple):
-    """A table's game as it stands, seat by seat."""
-
-    players: Table
-    wins: Sequence[int]
-    totals: Sequence[int]
-    ranks: Sequence[int]
-    rounds: Sequence[int]
-
-    @property
-    def has_begun(self) -> bool:
-        return any(self.rounds)
+    def _merit(self, results: Results, most_rounds: int) -> Merit:
+        has_played = results.rounds > 0
+        first = {"wins": results.wins, "places": results.place_parts, "points": 0}[self.measure]
+        if self.penalties:  # they only grow, so going home early would win
+            played_enough = 2 * results.rounds >= most_rounds
+            return has_played, played_enough, first, -results.average
+        return has_played, first, results.points
 
 
-class Sitting(NamedTuple):
-    results: Sequence[TableResult]
-    final: bool = False
-
-    @property
-    def is_begun_final(self) -> bool:
-        return self.final and any(table.has_begun for table in self.results)
-
-
-class Placed(NamedTuple):
+class RankedPlayer(NamedTuple):
     place: int
     player: int
-    record: Record
-    finalist: bool = False
+    results: Results
+    final: int = 0  # the last final that they reached, counted from 1
+    evenings: int = 0  # that they played in a season
 
 
 def place_parts(ranks: Sequence[int]) -> list[int]:
-    """4, 3, 1, 0 at a full table, and even steps from 4 to 0 at any other. Tied players share their places' points."""
+    """Returns the parts that each seat earns for its rank at a table. Tied players share those of their places.
+
+    A full table gives 4, 3, 1 and 0 place points, and any other gives even steps from 4 to 0.
+    """
     seats = len(ranks)
     if seats == FULL_TABLE:
-        worth = [points * PARTS for points in _PLACE_POINTS]
+        by_place = [points * PARTS for points in _PLACE_POINTS]
     else:
-        worth = [_PLACE_POINTS[0] * PARTS * below // (seats - 1) for below in reversed(range(seats))]
-    return [sum(worth[rank - 1 : rank - 1 + ranks.count(rank)]) // ranks.count(rank) for rank in ranks]
+        by_place = [_PLACE_POINTS[0] * PARTS * below // (seats - 1) for below in reversed(range(seats))]
+    earned = []
+    for rank in ranks:
+        tied = ranks.count(rank)
+        shared = by_place[rank - 1 : rank - 1 + tied]
+        earned.append(sum(shared) // tied)
+    return earned
 
 
-def added(records: Iterable[Record]) -> Record:
-    return Record(*map(sum, zip(*records, strict=True)))
+def added_up(parts: Iterable[ByPlayer]) -> dict[int, Results]:
+    """Returns the sum of each player's results over several tables or sittings."""
+    return {player: _sum(own) for player, own in _collect(parts).items()}
 
 
-def records(sittings: Iterable[Sitting]) -> dict[int, Record]:
-    """Of everyone who was seated. A game adds nothing for a player who has no round in it."""
-    games: defaultdict[int, list[Record]] = defaultdict(list)
-    for sitting in sittings:
-        for result in sitting.results:
-            parts = place_parts(result.ranks)
-            for seat, player in enumerate(result.players):
-                record = Record(1, result.wins[seat], result.totals[seat], parts[seat], result.rounds[seat])
-                games[player].append(record if record.rounds else Record())
-    return {player: added(own) for player, own in games.items()}
+def rank_evening(before: ByPlayer, finals: Sequence[ByPlayer], ranked_by: RankedBy, carry: bool) -> list[RankedPlayer]:
+    """Returns the ranking, best first. The players of a final come before all who did not reach it.
+
+    `before` has the results of the ordinary sittings. With `carry`, they count in the finals too.
+    """
+    results: dict[int, Results] = {}
+    merits: dict[int, Merit] = {}
+    reached: dict[int, int] = {}
+    for stage, in_stage in enumerate([before, *finals]):
+        for player, own in in_stage.items():
+            if carry and player in results:
+                own = _sum([results[player], own])
+            results[player] = own
+            reached[player] = stage
+        rivals = {player: results[player] for player in in_stage}
+        for player, merit in ranked_by.merits(rivals).items():
+            merits[player] = (stage, *merit)
+    return [RankedPlayer(place, player, results[player], reached[player]) for place, player in _places(merits)]
 
 
-def rank_evening(sittings: Sequence[Sitting], order: Order, carry: bool) -> list[Placed]:
-    """Once a final has begun, its players take the first places. `carry` keeps their earlier scores in it."""
-    gathered = records(sitting for sitting in sittings if not sitting.final)
-    merits = {player: (0, *merit) for player, merit in order.merits(gathered).items()}
-    finals = [sitting for sitting in sittings if sitting.is_begun_final]
-    for stage, final in enumerate(finals, 1):
-        finalists = records([final])
-        if carry:
-            finalists = {player: added([gathered.get(player, Record()), own]) for player, own in finalists.items()}
-        gathered |= finalists
-        merits |= {player: (stage, *merit) for player, merit in order.merits(finalists).items()}
-    in_a_final = records(finals)
-    return [Placed(place, player, gathered[player], player in in_a_final) for place, player in placed(merits)]
+def rank_season(evenings: Iterable[ByPlayer], ranked_by: RankedBy, best: int | None) -> list[RankedPlayer]:
+    """Returns the ranking, best first. `best` is how many of a player's evenings count, and None counts them all."""
+    played = _collect(evenings)
+    results = {}
+    for player, own in played.items():
+        best_first = _places(ranked_by.merits(dict(enumerate(own))))
+        results[player] = _sum(own[evening] for _place, evening in best_first[:best])
+    places = _places(ranked_by.merits(results))
+    return [RankedPlayer(place, player, results[player], evenings=len(played[player])) for place, player in places]
 
 
-def placed(merits: Mapping[int, Merit]) -> list[tuple[int, int]]:
+def _collect(parts: Iterable[ByPlayer]) -> dict[int, list[Results]]:
+    collected = defaultdict(list)
+    for part in parts:
+        for player, results in part.items():
+            collected[player].append(results)
+    return collected
+
+
+def _sum(results: Iterable[Results]) -> Results:
+    return Results(*map(sum, zip(*results, strict=True)))
+
+
+def _places(merits: Mapping[int, Merit]) -> list[tuple[int, int]]:
     """Returns each place with its player, best first. Equal players share a place."""
-    return sorted(zip(shared_ranks(list(merits.values())), merits, strict=True))
-
-
-class SeasonLine(NamedTuple):
-    place: int
-    player: int
-    record: Record  # of the evenings that count
-    played: int  # evenings
-    counted: int
-
-
-def for_the_season(sittings: Sequence[Sitting]) -> dict[int, Record]:
-    """What an evening adds. Its final does not, or reaching one could cost a player points."""
-    gathered = records(sitting for sitting in sittings if not sitting.final)
-    return {player: record for player, record in gathered.items() if record.games}
-
-
-def rank_season(evenings: Sequence[Mapping[int, Record]], order: Order, best: int | None) -> list[SeasonLine]:
-    """`best` is how many of a player's evenings count. None counts them all."""
-    played: defaultdict[int, list[Record]] = defaultdict(list)
-    for evening in evenings:
-        for player, record in evening.items():
-            played[player].append(record)
-    counted = {player: _best_first(own, order)[:best] for player, own in played.items()}
-    sums = {player: added(own) for player, own in counted.items()}
-    return [
-        SeasonLine(place, player, sums[player], len(played[player]), len(counted[player]))
-        for place, player in placed(order.merits(sums))
-    ]
-
-
-def _best_first(evenings: Sequence[Record], order: Order) -> list[Record]:
-    merits = order.merits(dict(enumerate(evenings)))
-    return [evenings[number] for _place, number in placed(merits)]
+    places = shared_ranks(list(merits.values()))
+    return sorted(zip(places, merits, strict=True))

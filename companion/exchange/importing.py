@@ -15,7 +15,7 @@ from flask import current_app
 from pydantic import BaseModel
 from sqlalchemy import delete, exists, insert, literal, select, update
 
-from companion.clubs.moving import PackedClub, move_club, unpack_club, unpack_evenings
+from companion.clubs.club_file import PackedClub, move_club, unpack_club, unpack_evenings
 from companion.exchange.matching import Match, Matcher, Status
 from companion.games.game import GameRecord, new_version
 from companion.games.history import replay

@@ -12,7 +12,7 @@ from pydantic import Field
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from companion.clubs.moving import PackedClub, Uid, pack_club
+from companion.clubs.club_file import PackedClub, Uid, pack_club
 from companion.exchange.importing import FileContents
 from companion.games.at_table import table_problems
 from companion.games.changes import Change

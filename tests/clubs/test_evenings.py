@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.clubs.seatings import repeats
 from tests.people import FOUR, codes, words
 
 pytestmark = pytest.mark.shares_app
@@ -20,8 +21,8 @@ def rows(person, url):
     return list(csv.reader(person.get(url).data.decode("utf-8-sig").splitlines()))[1:]
 
 
-def draw_of(host, page):
-    return re.search(r'name="draw"[^>]* value="(\w+)', host.get(f"{page}/next").text)[1]
+def seating_version(host, page):
+    return re.search(r'name="seating_version"[^>]* value="(\w+)', host.get(f"{page}/next").text)[1]
 
 
 @pytest.mark.both_databases
@@ -73,7 +74,9 @@ def test_a_sitting_without_rounds_is_drawn_again_and_one_with_rounds_asks(host):
     done.play(["", 1, 2, 3])
     refused = evening.seat()
     assert (refused.status_code, refused.json["problems"][0]["message"]) == (409, "Table 2 is still playing.")
-    again = host.submit(f"{evening.page}/again", draw=draw_of(host, evening.page), names="\n".join(EIGHT))
+    again = host.submit(
+        f"{evening.page}/again", seating_version=seating_version(host, evening.page), names="\n".join(EIGHT)
+    )
     assert "this sitting stays as it is" in words(again)
     assert evening.seat(end_tables=True).status_code == 201
     assert (playing.state["finished"], len(evening.state["sittings"])) == (True, 2)
@@ -98,6 +101,21 @@ def test_by_rank_the_winners_meet(host):
     assert set(seating(evening)[0]) == leaders
 
 
+def test_by_rank_the_room_is_mixed_until_there_are_scores(host):
+    evening = host.starts_evening(list("ABCDEFGHIJKLMNOP"), seating="rank")
+    evening.seat()
+    evening.seat(end_tables=True)
+    assert repeats([seating(evening, 0), seating(evening, 1)]) == 0
+
+
+def test_a_seat_is_handed_over_with_its_rounds(host):
+    evening = host.starts_evening(FOUR)
+    evening.plays(present=FOUR[:2])
+    ids = host.player_ids()
+    host.submit(f"{evening.page}/swap", host.form_on(f"{evening.page}/swap"), one=ids["Dee"], other=ids["Ana"])
+    assert evening.ranking == [(1, "Dee", 1, 1), (2, "Ben", 0, -1)]
+
+
 @pytest.mark.parametrize(("carry", "winner"), [(False, (1, "Dee", 1, 3)), (True, (1, "Ana", 1, 5))])
 def test_a_final_decides_the_first_places_and_not_the_season(host, carry, winner):
     evening = host.starts_evening(FOUR)
@@ -114,7 +132,7 @@ def test_the_organiser_is_told_when_lots_decide_a_final(host):
     evening = host.starts_evening([*EIGHT, "Ida"])
     evening.plays()  # three tables of three: three winners, and three level behind them
     ticked = list(host.player_ids().values())
-    page = host.submit(f"{evening.page}/next", draw=draw_of(host, evening.page), here=ticked, top=4)
+    page = host.submit(f"{evening.page}/next", seating_version=seating_version(host, evening.page), here=ticked, top=4)
     left_out = sorted({name for place, name, *_ in evening.ranking if place == 4} - set(*seating(evening)))
     assert f"lots were drawn. Left out: {left_out[0]} and {left_out[1]}." in words(page)
 
@@ -122,7 +140,7 @@ def test_the_organiser_is_told_when_lots_decide_a_final(host):
 def test_a_double_tap_seats_once(host):
     fields = {"uid": "a" * 32, "names": "Ana, Ben", "edition": "classic", "rounds": 1, "end_tables": "yes"}
     page, same = (host.submit("/club/new", fields).request.path for _ in range(2))
-    fields = {"draw": draw_of(host, page), "names": "Ana, Ben", "end_tables": "yes"}
+    fields = {"seating_version": seating_version(host, page), "names": "Ana, Ben", "end_tables": "yes"}
     host.submit(f"{page}/next", fields)
     assert "seated in the meantime" in words(host.submit(f"{page}/next", fields))
     assert (same, len(host.games())) == (page, 2)
@@ -147,7 +165,9 @@ def test_nobody_gets_to_two_tables_of_a_sitting(host):
     (one, *_), (other, *_) = seating(evening)
     first, second = evening.tables()
     ids = host.player_ids()
-    host.submit(f"{evening.page}/swap", draw=draw_of(host, evening.page), one=ids[one], other=ids[other])
+    host.submit(
+        f"{evening.page}/swap", seating_version=seating_version(host, evening.page), one=ids[one], other=ids[other]
+    )
     assert (first.column("name")[0], second.column("name")[0]) == (other, one)
     assert codes(first.undo()) == ["nothing-to-undo"]
     assert codes(first.join(one.upper())) == ["at-another-table"]
@@ -225,7 +245,7 @@ def test_a_sitting_seated_too_early_is_taken_back_and_its_tables_play_on(host):
     stopped, playing = evening.plays()
     stopped.change(ended=True)
     evening.seat(end_tables=True)
-    fields = {"draw": host.form_on(evening.page)["draw"]}
+    fields = {"seating_version": host.form_on(evening.page)["seating_version"]}
     for _tap in range(2):
         host.submit(f"{evening.page}/take-back", fields)
     assert [table.link for table in evening.tables()] == [stopped.link, playing.link]
@@ -256,3 +276,13 @@ def test_the_form_for_a_final_names_who_has_no_score_and_an_old_table_link_leads
     board = guest.get(evening.cards()[0]).location
     evening.seat(end_tables=True)
     assert f'href="{board}"' in guest.submit(f"{board}/undo").text
+
+
+def test_a_table_or_a_final_that_has_not_begun_changes_nothing(host, guest):
+    evening = host.starts_evening(FOUR, ranking="places")
+    evening.plays()
+    ranking, season = evening.state["ranking"], rows(guest, f"{evening.members}/season.csv")
+    evening.seat(top=4)
+    assert evening.state["ranking"] == ranking
+    evening.seat(present=[*FOUR, "Eli"])
+    assert (evening.state["ranking"][:4], rows(guest, f"{evening.members}/season.csv")) == (ranking, season)

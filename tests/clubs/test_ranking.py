@@ -1,37 +1,28 @@
 import pytest
 
-from companion.clubs.ranking import (
-    PARTS,
-    Order,
-    Record,
-    Sitting,
-    TableResult,
-    for_the_season,
-    place_parts,
-    rank_evening,
-    rank_season,
-)
+from companion.clubs.ranking import PARTS, RankedBy, Results, added_up, place_parts, rank_evening, rank_season
 
 
 def table(players, wins, totals, ranks, rounds=None):
-    return TableResult(tuple(players), wins, totals, ranks, rounds or [sum(wins)] * len(players))
+    seats = zip(rounds or [sum(wins)] * len(players), wins, totals, place_parts(ranks), strict=True)
+    return {player: Results(*seat) if seat[0] else Results() for player, seat in zip(players, seats, strict=True)}
 
 
 def waiting(players):
-    return TableResult(tuple(players), [0] * len(players), [0] * len(players), [1] * len(players), [0] * len(players))
+    return dict.fromkeys(players, Results())
 
 
 def places(lines):
     return " ".join(f"{line.place}{line.player}" for line in lines)
 
 
-FIRST = Sitting(
+FIRST = added_up(
     [
         table("ABCD", (2, 1, 1, 0), (10, 50, -20, -40), (2, 1, 3, 4)),
         table("EFG", (3, 1, 0), (30, -20, -10), (1, 3, 2)),
     ]
 )
-FINAL = Sitting([table("EABC", (0, 1, 0, 2), (-9, 4, -15, 20), (3, 2, 4, 1))], final=True)
+FINAL = table("EABC", (0, 1, 0, 2), (-9, 4, -15, 20), (3, 2, 4, 1))
 
 
 @pytest.mark.parametrize(
@@ -55,30 +46,24 @@ def test_points_for_the_places_at_a_table(ranks, points):
     [("wins", "1E 2A 3B 4C 4F 6G 7D"), ("points", "1B 2E 3A 4G 5C 5F 7D"), ("places", "1B 2E 3A 4G 5C 6F 7D")],
 )
 def test_each_measure_ranks_the_room(measure, expected):
-    assert places(rank_evening([FIRST], Order(measure), carry=False)) == expected
-
-
-def test_a_table_that_has_not_begun_gives_no_points_for_its_places():
-    ranking = rank_evening([FIRST, Sitting([waiting("AH")])], Order("places"), carry=False)
-    records = {line.player: line.record for line in ranking}
-    assert (records["A"], records["H"]) == (Record(1, 2, 10, 3 * PARTS, rounds=4), Record())
+    assert places(rank_evening(FIRST, [], RankedBy(measure), carry=False)) == expected
 
 
 @pytest.mark.parametrize("measure", ["wins", "points", "places"])
 def test_with_penalties_9_from_one_round_does_not_beat_11_from_four(measure):
-    sitting = Sitting([table("ABC", (0, 3, 1), (9, 11, 60), (1, 2, 3), rounds=(1, 4, 4)), waiting("DE")])
-    assert places(rank_evening([sitting], Order(measure, lowest_is_best=True), carry=False)) == "1B 2C 3A 4D 4E"
+    sitting = added_up([table("ABC", (0, 3, 1), (9, 11, 60), (1, 2, 3), rounds=(1, 4, 4)), waiting("DE")])
+    assert places(rank_evening(sitting, [], RankedBy(measure, penalties=True), carry=False)) == "1B 2C 3A 4D 4E"
 
 
 def test_with_penalties_half_of_the_rounds_are_enough_and_the_average_decides():
-    sitting = Sitting([table("ABCD", (1, 1, 1, 1), (10, 16, 6, 0), (3, 4, 2, 1), rounds=(2, 4, 2, 1))])
-    assert places(rank_evening([sitting], Order("points", lowest_is_best=True), carry=False)) == "1C 2B 3A 4D"
+    sitting = added_up([table("ABCD", (1, 1, 1, 1), (10, 16, 6, 0), (3, 4, 2, 1), rounds=(2, 4, 2, 1))])
+    assert places(rank_evening(sitting, [], RankedBy("points", penalties=True), carry=False)) == "1C 2B 3A 4D"
 
 
 @pytest.mark.parametrize("measure", ["wins", "points", "places"])
 def test_players_with_no_round_come_after_those_below_zero(measure):
-    sittings = [Sitting([table("ABC", (1, 0, 0), (9, -9, 0), (1, 3, 2), rounds=(1, 1, 0)), waiting("DE")])]
-    assert places(rank_evening(sittings, Order(measure), carry=False)) == "1A 2B 3C 3D 3E"
+    sitting = added_up([table("ABC", (1, 0, 0), (9, -9, 0), (1, 3, 2), rounds=(1, 1, 0)), waiting("DE")])
+    assert places(rank_evening(sitting, [], RankedBy(measure), carry=False)) == "1A 2B 3C 3D 3E"
 
 
 @pytest.mark.parametrize(
@@ -86,38 +71,33 @@ def test_players_with_no_round_come_after_those_below_zero(measure):
     [(False, "1C 2A 3E 4B 5F 6G 7D", (2, 20)), (True, "1E 2A 3C 4B 5F 6G 7D", (3, 21))],
 )
 def test_finalists_take_the_first_places(carry, expected, winner):
-    ranking = rank_evening([FIRST, FINAL], Order("wins"), carry)
+    ranking = rank_evening(FIRST, [FINAL], RankedBy("wins"), carry)
     assert places(ranking) == expected
-    assert (ranking[0].record.wins, ranking[0].record.points) == winner
-    assert [line.finalist for line in ranking] == [True] * 4 + [False] * 3
-
-
-def test_a_final_changes_nothing_until_it_begins():
-    evening = [FIRST, Sitting([waiting("EABC")], final=True)]
-    assert rank_evening(evening, Order("wins"), carry=False) == rank_evening([FIRST], Order("wins"), carry=False)
+    assert (ranking[0].results.wins, ranking[0].results.points) == winner
+    assert [line.final for line in ranking] == [1] * 4 + [0] * 3
 
 
 def test_a_second_final_ranks_above_the_first():
-    last = Sitting([table("EB", (0, 1), (-1, 1), (2, 1))], final=True)
-    assert places(rank_evening([FIRST, FINAL, last], Order("wins"), carry=False)) == "1B 2E 3C 4A 5F 6G 7D"
-
-
-def test_the_season_takes_no_final_and_nobody_who_did_not_play():
-    assert for_the_season([FIRST, Sitting([waiting("AH")]), FINAL]) == for_the_season([FIRST])
+    last = table("EB", (0, 1), (-1, 1), (2, 1))
+    assert places(rank_evening(FIRST, [FINAL, last], RankedBy("wins"), carry=False)) == "1B 2E 3C 4A 5F 6G 7D"
 
 
 @pytest.mark.parametrize(("best", "expected", "wins"), [(None, "1A 2B", 9), (2, "1B 2A", 8)])
 def test_the_season_adds_each_players_best_evenings(best, expected, wins):
-    evenings = [{"A": Record(1, 3)}, {"A": Record(1, 2), "B": Record(1, 4)}, {"A": Record(1, 4), "B": Record(1, 4)}]
-    season = rank_season(evenings, Order("wins"), best)
-    assert (places(season), season[0].record.wins) == (expected, wins)
-    assert {line.player: (line.played, line.counted) for line in season} == {"A": (3, best or 3), "B": (2, 2)}
+    evenings = [
+        {"A": Results(1, 3)},
+        {"A": Results(1, 2), "B": Results(1, 4)},
+        {"A": Results(1, 4), "B": Results(1, 4)},
+    ]
+    season = rank_season(evenings, RankedBy("wins"), best)
+    assert (places(season), season[0].results.wins) == (expected, wins)
+    assert {line.player: line.evenings for line in season} == {"A": 3, "B": 2}
 
 
 def test_a_season_of_penalties_keeps_the_lowest_evenings_and_does_not_reward_absence():
     def evening(rounds, **points):
-        return {player: Record(1, points=own, rounds=rounds) for player, own in points.items()}
+        return {player: Results(points=own, rounds=rounds) for player, own in points.items()}
 
     evenings = [evening(8, A=90, B=50), evening(8, A=40, B=50), evening(8, A=30), evening(2, A=0, C=1)]
-    season = rank_season(evenings, Order("points", lowest_is_best=True), best=2)
-    assert [(line.player, line.record.points) for line in season] == [("A", 70), ("B", 100), ("C", 1)]
+    season = rank_season(evenings, RankedBy("points", penalties=True), best=2)
+    assert [(line.player, line.results.points) for line in season] == [("A", 70), ("B", 100), ("C", 1)]

@@ -3,15 +3,13 @@ from random import Random
 import pytest
 
 from companion.clubs.mixing import mix
-from companion.clubs.ranking import Placed, Record
-from companion.clubs.seating import seat, seat_final, swap
-from companion.clubs.tables import table_sizes
+from companion.clubs.seating import check_turnout, leaders_first, seat_final, table_sizes
 from companion.rules import Refused
 from tests.clubs.seatings import mixed, repeats, small_tables
 
 
 def ranking(*places):
-    return [Placed(place, player, Record(games=1)) for player, place in enumerate(places, 1)]
+    return dict(enumerate(places, 1))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +55,8 @@ def test_latecomers_and_leavers_are_mixed_in():
 
 def test_the_next_draw_starts_from_a_swap_by_hand():
     first, second = mixed([range(24)] * 2, 0)
-    evening = [first, swap(second, second[0][0], second[1][0])]
+    (one, *at_first), (other, *at_second), *rest = second
+    evening = [first, ((other, *at_first), (one, *at_second), *rest)]
     assert repeats([*evening, mix(range(24), evening, Random(0))]) == repeats(evening)
 
 
@@ -66,14 +65,7 @@ def test_a_seed_decides_the_draw():
 
 
 def test_by_rank_the_leaders_sit_together_and_a_latecomer_sits_last():
-    seating = seat([9, 7, 6, 5, 4, 3, 1], "rank", [], ranking(1, 2, 3, 4, 5, 6, 7), Random(0))
-    assert seating == ((1, 3, 4, 5), (6, 7, 9))
-
-
-def test_by_rank_the_room_is_mixed_until_there_are_scores():
-    first = seat(range(16), "rank", [], [], Random(0))
-    unplayed = [Placed(1, player, Record()) for player in range(16)]
-    assert repeats([first, seat(range(16), "rank", [first], unplayed, Random(0))]) == 0
+    assert leaders_first([9, 7, 6, 5, 4, 3, 1], ranking(1, 2, 3, 4, 5, 6, 7), Random(0)) == [1, 3, 4, 5, 6, 7, 9]
 
 
 def test_a_final_of_eight_has_two_equal_tables_and_passes_over_whoever_left():
@@ -95,9 +87,4 @@ def test_an_impossible_final_is_refused(top, code):
 @pytest.mark.parametrize("players", [0, 1, 201])
 def test_an_impossible_turnout_is_refused(players):
     with pytest.raises(Refused, match=f"2 to 200 players, not {players}"):
-        seat(range(players), "mix", [], [], Random(0))
-
-
-def test_a_swap_exchanges_two_seats_or_hands_one_over():
-    assert swap(((1, 2), (3, 4)), 1, 4) == ((4, 2), (3, 1))
-    assert swap(((1, 2), (3, 4)), 9, 2) == ((1, 9), (3, 4))
+        check_turnout(players)

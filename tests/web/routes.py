@@ -42,8 +42,10 @@ class Scene:
         self.links |= {kind: url[-32:] for kind, url in zip(CLUB_LINKS, urls, strict=True)}
 
     @property
-    def draw(self):
-        return re.search(r'name="draw"[^>]* value="(\w+)', self.owner.get(f"{self.evening.page}/next").text)[1]
+    def seating_version(self):
+        return re.search(r'name="seating_version"[^>]* value="(\w+)', self.owner.get(f"{self.evening.page}/next").text)[
+            1
+        ]
 
     def two_entries(self):
         """The ids of two players who never sat together."""
@@ -125,7 +127,7 @@ def saving_rules(scene):
 
 def swapping(scene):
     ids = scene.owner.player_ids()
-    return {"draw": scene.draw, "one": ids["Ben"], "other": ids["Cy"]}
+    return {"seating_version": scene.seating_version, "one": ids["Ben"], "other": ids["Cy"]}
 
 
 FORMAT = {"rounds": 3, "seating": "rank", "ranking": "places", "carry": True}
@@ -228,25 +230,27 @@ CLUB_ROUTES = {
         EVENING, {"present": ["Secret", *FOUR[1:]], "top": 4, "carry": True, "end_tables": True}
     ),
     "clubs_api.show_club_version": Route(MEMBERS),
-    "watching.watch": Route(MEMBERS),
-    "watching.watch_evening": Route(MEMBERS),
-    "watching.watch_season": Route(MEMBERS, SEASON),
-    "watching.wall": Route(MEMBERS),
-    "watching.evening_sheet": Route(MEMBERS, {"paper": "a4"}, {"part": "ranking"}),
-    "watching.scoresheets": Route(MEMBERS, {"paper": "a4"}),
-    "watching.season_sheet": Route(MEMBERS, SEASON | {"paper": "a4"}),
+    "club.watch": Route(MEMBERS),
+    "club.watch_evening": Route(MEMBERS),
+    "club.watch_season": Route(MEMBERS, SEASON),
+    "club.wall": Route(MEMBERS),
+    "club.evening_sheet": Route(MEMBERS, {"paper": "a4"}, {"part": "ranking"}),
+    "club.scoresheets": Route(MEMBERS, {"paper": "a4"}),
+    "club.season_sheet": Route(MEMBERS, SEASON | {"paper": "a4"}),
     "club.table": Route(TABLE),
     "evening.home": Route(ANYONE),
     "evening.new_evening": Route(ANYONE, TYPED_FORMAT | TURNOUT | {"uid": "a" * 32}),
     "club.members": Route(ANYONE, {"names": "Wim\nXan"}),
-    "watching.season": Route(SCOREBOOK, SEASON),
+    "club.season": Route(SCOREBOOK, SEASON),
     "club.links": Route(SCOREBOOK, {"name": "Ours"}),
     "club.cards": Route(SCOREBOOK, {"tables": "2", "paper": "a4"}),
     "club.replace_link": Route(SCOREBOOK, path={"which": "cards"}),
     "club.change_member": Route(SCOREBOOK_GAME, lambda scene: {"player": scene.owner.player_ids()["Ben"], "back": ""}),
     "evening.evening": Route(SCOREBOOK_GAME),
-    "evening.seat": Route(SCOREBOOK_GAME, lambda scene: TURNOUT | {"draw": scene.draw, "top": ""}, {"step": "next"}),
-    "evening.take_back": Route(SCOREBOOK_GAME, lambda scene: {"draw": scene.draw}),
+    "evening.seat": Route(
+        SCOREBOOK_GAME, lambda scene: TURNOUT | {"seating_version": scene.seating_version, "top": ""}, {"step": "next"}
+    ),
+    "evening.take_back": Route(SCOREBOOK_GAME, lambda scene: {"seating_version": scene.seating_version}),
     "evening.swap": Route(SCOREBOOK_GAME, swapping),
     "evening.change_format": Route(SCOREBOOK_GAME, TYPED_FORMAT),
     "evening.delete_evening": Route(SCOREBOOK_GAME),

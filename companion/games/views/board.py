@@ -194,7 +194,7 @@ def evening_url(game: GameRecord) -> str | None:
     if not game.at_table or (g.access.link == game.score_link and not owns(game.key)):
         return None
     link, uid = evening_links(game.at_table.evening_id)
-    return url_for("evening.evening", uid=uid) if owns(game.key) else url_for("watching.watch", link=link)
+    return url_for("evening.evening", uid=uid) if owns(game.key) else url_for("club.watch", link=link)
 
 
 for _function in (rules_line, names_at, corrected_seats, cut_names, letters, rack_in_words, entry_in_words, describe):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.clubs.forms import names_in
+from companion.clubs.forms import read_names
 from companion.hosting.backups import back_up, restore
 from companion.storage.location import locate
 from tests.people import FOUR, Person, pdf_pages, words
@@ -19,7 +19,7 @@ from tests.people import FOUR, Person, pdf_pages, words
     ],
 )
 def test_a_pasted_list(pasted, names):
-    assert names_in(pasted) == names
+    assert read_names(pasted) == names
 
 
 def test_a_list_with_a_fault_is_kept_and_adds_nobody(host):

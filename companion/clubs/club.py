@@ -1,7 +1,7 @@
-"""The club that a scorebook becomes: its members, its members' link and its table cards."""
+"""The club that a scorebook becomes: its name, its members, the members' link and the table cards."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 
 from sqlalchemy import delete, exists, func, select, update
 
@@ -18,26 +18,28 @@ MOST_MEMBERS = 1000
 TOO_MANY_MEMBERS = Problem("too-many-members", _("A club has at most {most} members.", most=MOST_MEMBERS))
 
 
-def find_club(scorebook_id: int) -> Club | None:
+def get_club(scorebook_id: int) -> Club:
+    """Returns the scorebook's club, which is made when it is first needed."""
     with reading():
-        return db.session.get(Club, scorebook_id)
-
-
-def create_club(scorebook: Scorebook | None) -> tuple[Scorebook, Club]:
-    with writing(scorebook.id if scorebook else None):
-        scorebook = open_scorebook(scorebook)
-        return scorebook, open_club(scorebook.id)
+        club = db.session.get(Club, scorebook_id)
+    if club:
+        return club
+    with writing(scorebook_id):
+        return open_club(scorebook_id)
 
 
 def open_club(scorebook_id: int) -> Club:
-    """Inside a write: the scorebook's club, which is made when it is first needed."""
-    if (club := db.session.get(Club, scorebook_id)) is None:
-        db.session.add(club := Club(scorebook_id=scorebook_id, watch_link=new_link(), name=""))
+    """Does what `get_club` does, inside a write that is already open."""
+    club = db.session.get(Club, scorebook_id)
+    if club is None:
+        club = Club(scorebook_id=scorebook_id, watch_link=new_link(), name="")
+        db.session.add(club)
         db.session.flush()
     return club
 
 
 def follow_club_link(link: str) -> Club:
+    """Returns the club of this members' link. Raises NotFound if there is none."""
     with reading():
         club = db.session.scalar(select(Club).where(Club.watch_link == link))
     if club is None:
@@ -46,10 +48,13 @@ def follow_club_link(link: str) -> Club:
 
 
 def club_version(club: Club) -> str:
-    """Changes with anything that the members' pages show."""
+    """Returns a text that changes with anything that the members' pages show.
+
+    A page reads it before the rest, so that the page is never older than its version.
+    """
     with reading():
         evenings = db.session.scalars(select(Evening.version).where(Evening.scorebook_id == club.scorebook_id)).all()
-    shown = sorted(evenings), club.name, club.season_first, club.season_last, club.season_best
+    shown = (sorted(evenings), club.name, club.season_first, club.season_last, club.season_best)
     return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
 
 
@@ -63,8 +68,9 @@ def has_cards(scorebook_id: int) -> bool:
         return db.session.scalars(select(exists().where(TableCard.scorebook_id == scorebook_id))).one()
 
 
-def table_cards(scorebook_id: int, tables: int) -> Sequence[str]:
-    """The links of tables 1 and up. A table keeps its link, however often its card is printed."""
+def table_cards(scorebook_id: int, tables: int) -> dict[int, str]:
+    """Returns the link for each table's card, by its number. It stays the same, however often the card is printed."""
+    links = {}
     with writing(scorebook_id):
         cards = db.session.scalars(select(TableCard).where(TableCard.scorebook_id == scorebook_id))
         keys = {card.number: card.key for card in cards}
@@ -72,7 +78,8 @@ def table_cards(scorebook_id: int, tables: int) -> Sequence[str]:
             if number not in keys:
                 keys[number] = new_card_key()
                 db.session.add(TableCard(key=keys[number], scorebook_id=scorebook_id, number=number))
-        return [card_link(keys[number]) for number in range(1, tables + 1)]
+            links[number] = card_link(keys[number])
+    return links
 
 
 def replace_members_link(scorebook_id: int) -> None:
@@ -81,33 +88,35 @@ def replace_members_link(scorebook_id: int) -> None:
 
 
 def withdraw_cards(scorebook_id: int) -> None:
-    """A table's phone is shown the members' link and its game's watch link, so those go too."""
+    """Also replaces the members' link and the watch links of the tables' games, because a card leads to those."""
     with writing(scorebook_id):
         db.session.execute(delete(TableCard).where(TableCard.scorebook_id == scorebook_id))
         replace_links(("watch_link",), Game.scorebook_id == scorebook_id, Game.evening_id.is_not(None))
         open_club(scorebook_id).watch_link = new_link()
 
 
-def add_members(scorebook_id: int, names: Collection[str]) -> int:
-    """Returns how many were not members yet."""
-    with writing(scorebook_id):
-        return enrol(scorebook_id, names)
+def add_members(scorebook: Scorebook | None, names: Iterable[str]) -> tuple[Scorebook, int]:
+    """Returns the scorebook, which is made if there is none, and how many of these were not members yet."""
+    with writing(scorebook.id if scorebook else None):
+        scorebook = open_scorebook(scorebook)
+        open_club(scorebook.id)
+        return scorebook, enrol(scorebook.id, names)
 
 
 def enrol(scorebook_id: int, names: Iterable[str]) -> int:
-    count = select(func.count()).where(Player.scorebook_id == scorebook_id, Player.member)
-    before = db.session.scalars(count).one()
-    db.session.execute(
-        update(Player).where(Player.id.in_(player_ids(scorebook_id, names).values())).values(member=True)
-    )
-    after = db.session.scalars(count).one()
+    """Makes them members, inside a write that is already open. Returns how many were not members yet."""
+    count_members = select(func.count()).where(Player.scorebook_id == scorebook_id, Player.member)
+    before = db.session.scalars(count_members).one()
+    players = player_ids(scorebook_id, names).values()
+    db.session.execute(update(Player).where(Player.id.in_(players)).values(member=True))
+    after = db.session.scalars(count_members).one()
     if after > max(before, MOST_MEMBERS):
         raise Refused(TOO_MANY_MEMBERS)
     return after - before
 
 
 def set_member(scorebook_id: int, player_id: int, member: bool) -> str:
-    """Returns their name."""
+    """Returns the player's name. Raises NotFound if the scorebook has no such player."""
     with writing(scorebook_id):
         player = db.session.scalar(select(Player).where(Player.scorebook_id == scorebook_id, Player.id == player_id))
         if player is None:

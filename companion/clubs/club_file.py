@@ -1,0 +1,111 @@
+"""The club's part of the scorebook file: packing it, and adding it to a scorebook. Games travel on their own."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+from sqlalchemy import delete, select, update
+
+from companion.clubs.club import MOST_MEMBERS, enrol, open_club
+from companion.clubs.evening import EveningFormat
+from companion.clubs.organising import add_evening
+from companion.clubs.season import SeasonRules, season_rules, store_season_rules
+from companion.games.at_table import AtTable
+from companion.games.store import derive_again, touch_evenings
+from companion.storage import values
+from companion.storage.database import db
+from companion.storage.links import TOKEN
+from companion.storage.models import Club, Evening, Game, Player
+
+Uid = Annotated[str, Field(pattern=f"^{TOKEN}$")]
+Number = Annotated[int, Field(strict=True, ge=1, le=1000)]
+
+_TABLES = select(Game.uid.label("game"), Game.sitting, Game.table_number.label("number"), Game.final).order_by(Game.id)
+
+
+@dataclass(frozen=True)
+class PackedTable:
+    game: Uid
+    sitting: Number
+    number: Number
+    final: values.Flag
+
+
+@dataclass(frozen=True)
+class PackedEvening:
+    uid: Uid
+    date: values.Day
+    format: EveningFormat
+    tables: Annotated[list[PackedTable], Field(max_length=10_000)]
+
+
+@dataclass(frozen=True)
+class PackedClub:
+    name: values.Title
+    members: Annotated[list[values.Name], Field(max_length=MOST_MEMBERS)]
+    season: SeasonRules
+    evenings: list[PackedEvening]
+
+
+def pack_club(scorebook_id: int) -> PackedClub | None:
+    """Returns the club for the file, or None if the scorebook has none. It holds no links."""
+    club = db.session.get(Club, scorebook_id)
+    if club is None:
+        return None
+    evenings = []
+    for row in db.session.scalars(select(Evening).filter_by(scorebook_id=scorebook_id).order_by(Evening.id)).all():
+        games = db.session.execute(_TABLES.where(Game.evening_id == row.id))
+        tables = [PackedTable(**game._asdict()) for game in games]
+        if tables:
+            evenings.append(PackedEvening(row.uid, row.date, values.decode(EveningFormat, row.format), tables))
+    members = select(Player.name).filter_by(scorebook_id=scorebook_id, member=True).order_by(Player.name_key)
+    return PackedClub(club.name, list(db.session.scalars(members)), season_rules(club), evenings)
+
+
+def unpack_club(scorebook_id: int, packed: PackedClub) -> None:
+    """Adds the name, the season and the members, as far as the scorebook lacks them."""
+    club = open_club(scorebook_id)
+    club.name = club.name or packed.name
+    if season_rules(club) == SeasonRules():
+        store_season_rules(club, packed.season)
+    enrol(scorebook_id, packed.members)
+
+
+def unpack_evenings(scorebook_id: int, evenings: Iterable[PackedEvening]) -> None:
+    """Puts the scorebook's games that are at no table yet at their tables, and adds the evenings that this needs."""
+    evening_ids = _evening_ids(scorebook_id)
+    for evening in evenings:
+        tables = {table.game: table for table in evening.tables}
+        games = select(Game.id, Game.uid, Game.evening_id).filter_by(scorebook_id=scorebook_id)
+        found = db.session.execute(games.where(Game.uid.in_(tables)))
+        unplaced = [game for game in found if game.evening_id is None]
+        if not unplaced:
+            continue
+        if evening.uid not in evening_ids:
+            evening_ids[evening.uid] = add_evening(scorebook_id, evening.uid, evening.date, evening.format).id
+        evening_id = evening_ids[evening.uid]
+        columns = []
+        for game in unplaced:
+            table = tables[game.uid]
+            at_table = AtTable(evening_id, table.sitting, table.number, table.final)
+            columns.append({"id": game.id, **at_table._asdict()})
+        db.session.execute(update(Game), columns)
+        derive_again(Game.id.in_(game.id for game in unplaced))
+        touch_evenings([evening_id])
+
+
+def move_club(holding_id: int, into_id: int) -> None:
+    """Hands an import's evenings over from the scorebook that held them. One that is there already gets the games."""
+    already_there = _evening_ids(into_id)
+    for uid, evening_id in _evening_ids(holding_id).items():
+        if uid in already_there:
+            db.session.execute(update(Game).filter_by(evening_id=evening_id).values(evening_id=already_there[uid]))
+            db.session.execute(delete(Evening).filter_by(id=evening_id))
+    db.session.execute(update(Evening).filter_by(scorebook_id=holding_id).values(scorebook_id=into_id))
+    touch_evenings(_evening_ids(into_id).values())
+
+
+def _evening_ids(scorebook_id: int) -> dict[str, int]:
+    rows = db.session.execute(select(Evening.uid, Evening.id).filter_by(scorebook_id=scorebook_id))
+    return {row.uid: row.id for row in rows}

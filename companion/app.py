@@ -32,7 +32,7 @@ from companion.referee import api as referee_api
 from companion.referee import views as referee
 from companion.scorebook.views import home, house_rules, players, results
 from companion.storage.location import locate
-from companion.storage.startup import open_database
+from companion.storage.schema import open_database
 from companion.web import access, assets, errors, languages, limits, once, security, wording
 from companion.workers import keep_caches_in
 
@@ -77,7 +77,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
         PROXY=os.environ.get("COMPANION_PROXY", ""),
         PHONE_URL="",
         OTHER_URLS=(),
-        INVITE_ONLY=_switch("COMPANION_INVITE_ONLY"),
+        INVITE_ONLY=_yes_or_no("COMPANION_INVITE_ONLY"),
         TRANSLATIONS=package / "translations",
         MAX_CONTENT_LENGTH=limits.LARGEST_BODY,
         MAX_FORM_MEMORY_SIZE=limits.LARGEST_BODY,
@@ -108,6 +108,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
 
 
 def _open_data(app: Flask) -> None:
+    """Opens the database, migrates it if need be, and clears up after the last run."""
     location = locate(app.config.get("DATA"), app.config.get("DATABASE_URL"))
     app.config["LOCATION"] = location
     location.make_folder()
@@ -122,7 +123,8 @@ def _open_data(app: Flask) -> None:
     app.config["BACKUP_DAYS"] = LONGEST_KEPT
 
 
-def _switch(name: str) -> bool:
+def _yes_or_no(name: str) -> bool:
+    """Reads a variable of the environment. One that is not set means no."""
     try:
         return bool(click.BOOL(os.environ.get(name) or "no"))
     except click.BadParameter:

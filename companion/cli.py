@@ -12,10 +12,17 @@ import click
 from flask import Flask, url_for
 
 from companion.app import create_app
-from companion.hosting import households as hosting
 from companion.hosting.addresses import EVERY_ADDRESS, ServerError, phone_urls
 from companion.hosting.automatic_backups import LONGEST_KEPT
 from companion.hosting.backups import back_up, newest_good_backup, restore
+from companion.hosting.households import (
+    Household,
+    host_link,
+    households,
+    invite_household,
+    numbered_households,
+    unplayed_households,
+)
 from companion.hosting.server import listen, run_server, stop_on_signals
 from companion.hosting.terminal import echo_qr_code, has_desktop, is_terminal, own_command
 from companion.scorebook.books import erase_scorebook
@@ -108,7 +115,7 @@ def show_host_page(host: str, port: int, data: Path | None, replace: bool) -> No
 def scorebooks(host: str, port: int, data: Path | None) -> None:
     """Print each scorebook's number and link, to open it on any device."""
     with _open_data(data, host, port):
-        found = hosting.households()
+        found = households()
         for household in found:
             click.echo(_describe(household))
             url = url_for("scorebook.join", link=household.link, _external=True)
@@ -123,7 +130,7 @@ def scorebooks(host: str, port: int, data: Path | None) -> None:
 def invite(host: str, port: int, data: Path | None) -> None:
     """Make an empty scorebook, and print the link to send to its people."""
     with _open_data(data, host, port):
-        click.echo(url_for("scorebook.join", link=hosting.invite().link, _external=True))
+        click.echo(url_for("scorebook.join", link=invite_household().link, _external=True))
 
 
 @main.command()
@@ -136,7 +143,7 @@ def remove(numbers: tuple[int, ...], unplayed: bool, yes: bool, data: Path | Non
     if bool(numbers) == unplayed:
         raise click.UsageError("Give either the scorebooks' numbers or --unplayed.")
     with _open_data(data):
-        found = hosting.unplayed() if unplayed else hosting.numbered(numbers)
+        found = unplayed_households() if unplayed else numbered_households(numbers)
         unknown = set(numbers) - {household.id for household in found}
         if unknown:
             raise click.ClickException(f"There is no scorebook {min(unknown)}; nothing was erased.")
@@ -207,10 +214,10 @@ def _offer_host_page(app: Flask, host: str, port: int, open_browser: bool) -> No
 
 
 def _host_page_url(replace: bool = False) -> str:
-    return url_for("host.overview", key=hosting.host_link(replace), _external=True)
+    return url_for("host.overview", key=host_link(replace), _external=True)
 
 
-def _describe(household: hosting.Household) -> str:
+def _describe(household: Household) -> str:
     if household.changed_at is None:
         return f"Scorebook {household.id} has no games yet"
     day = datetime.fromtimestamp(household.changed_at, UTC).astimezone().date()

@@ -26,9 +26,8 @@ from companion.rules.timer import MOST_TAPS, Action, Tap
 from companion.scorebook.saved_rules import NamedRules, load_saved_rules
 from companion.storage import values
 from companion.storage.database import reading
-from companion.storage.first_format import series_of, upgraded
 from companion.storage.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, TOO_MANY_GAMES
-from companion.storage.mending import mend_changes, told_apart
+from companion.storage.old_formats import mend_changes, series_of, told_apart, upgraded
 
 FORMAT, VERSION = "tile-companion-scorebook", 3
 LARGEST_FILE = LARGEST_SCOREBOOK + 50_000_000  # beside the changes, it holds names, clocks and saved rules

@@ -13,6 +13,8 @@ _HOST_LINK = select(Setting.value).where(Setting.name == "host_link")
 
 
 class Household(NamedTuple):
+    """A scorebook, as the host sees it."""
+
     id: int
     link: str
     games: int
@@ -26,37 +28,44 @@ def stored_host_link() -> str | None:
 
 
 def host_link(replace: bool = False) -> str:
-    """It is made when it is first asked for."""
+    """Returns the host page's link, which is made when it is first asked for."""
     with writing(None):
         link = db.session.scalar(_HOST_LINK)
         if replace or not link:
-            db.session.merge(Setting(name="host_link", value=(link := new_link())))
+            link = new_link()
+            db.session.merge(Setting(name="host_link", value=link))
     return link
 
 
-def invite() -> Scorebook:
-    """An invitation is the link to an empty scorebook."""
+def invite_household() -> Scorebook:
+    """Makes an empty scorebook, whose link is the invitation."""
+    scorebook = Scorebook(link=new_link())
     with writing(None):
-        db.session.add(scorebook := Scorebook(link=new_link()))
+        db.session.add(scorebook)
     return scorebook
 
 
 def households(*which: ColumnElement[bool], skip: int = 0, most: int | None = None) -> list[Household]:
-    """Unused invitations, and then from the one that played last."""
+    """Returns the unused invitations, and then the other scorebooks from the one that played last."""
     latest = func.max(Game.changed_at)
-    query = select(Scorebook.id, Scorebook.link, func.count(Game.id), latest).outerjoin(Game).where(*which)
-    query = query.where(Scorebook.id.not_in(select(Import.holding_id).where(Import.holding_id.is_not(None))))
-    query = query.group_by(Scorebook.id).order_by(latest.is_not(None), latest.desc(), Scorebook.id.desc())
+    held_by_imports = select(Import.holding_id).where(Import.holding_id.is_not(None))
+    query = (
+        select(Scorebook.id, Scorebook.link, func.count(Game.id), latest)
+        .outerjoin(Game)
+        .where(Scorebook.id.not_in(held_by_imports), *which)
+        .group_by(Scorebook.id)
+        .order_by(latest.is_not(None), latest.desc(), Scorebook.id.desc())
+    )
     with reading():
         rows = db.session.execute(query.offset(skip).limit(most)).all()
     return [Household(number, link, games, at, recent_names(number)[:6]) for number, link, games, at in rows]
 
 
-def numbered(numbers: tuple[int, ...]) -> list[Household]:
+def numbered_households(numbers: tuple[int, ...]) -> list[Household]:
     return households(Scorebook.id.in_(numbers))
 
 
-def unplayed() -> list[Household]:
-    """Those that started a game and never scored a round."""
+def unplayed_households() -> list[Household]:
+    """Returns those that started a game and never scored a round."""
     scored = select(Game.scorebook_id).where(exists().where(StoredTally.game_id == Game.id)).correlate(None)
     return households(Game.id.is_not(None), Scorebook.id.not_in(scored))

@@ -1,4 +1,4 @@
-"""The addresses to hand out, the state of the backups, and every scorebook."""
+"""The host page: the addresses to hand out, the state of the backups, and every scorebook."""
 
 import re
 from secrets import compare_digest
@@ -6,8 +6,12 @@ from secrets import compare_digest
 from flask import Blueprint, Response, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.hosting import households as hosting
 from companion.hosting.backups import list_backups
+from companion.hosting.households import (
+    households,
+    invite_household,
+    stored_host_link,
+)
 from companion.rules.language import _
 from companion.scorebook.books import erase_scorebook
 from companion.storage.links import TOKEN, follow_scorebook_link
@@ -16,13 +20,12 @@ from companion.web.phone import notify
 
 blueprint = Blueprint("host", __name__)
 
-
 ON_A_PAGE = 20
 
 
 @blueprint.before_request
 def require_host_link() -> None:
-    if not compare_digest((request.view_args or {})["key"], hosting.stored_host_link() or ""):
+    if not compare_digest((request.view_args or {})["key"], stored_host_link() or ""):
         abort(404)
 
 
@@ -36,7 +39,7 @@ def keep_out_of_caches(response: Response) -> Response:
 def overview(key: str) -> str:
     config = current_app.config
     page = min(max(request.args.get("page", 0, type=int), 0), 10**6)
-    found = hosting.households(skip=page * ON_A_PAGE, most=ON_A_PAGE + 1)
+    found = households(skip=page * ON_A_PAGE, most=ON_A_PAGE + 1)
     return render_template(
         "hosting/host.html",
         key=key,
@@ -50,14 +53,16 @@ def overview(key: str) -> str:
 
 @blueprint.post("/host/<token:key>/invite")
 def invite(key: str) -> ResponseReturnValue:
-    return redirect(url_for("host.overview", key=key, new=hosting.invite().id, _anchor="new"), 303)
+    scorebook = invite_household()
+    return redirect(url_for("host.overview", key=key, new=scorebook.id, _anchor="new"), 303)
 
 
 @blueprint.post("/host/<token:key>/remove")
 def remove(key: str) -> ResponseReturnValue:
     # By its link: the number of a removed scorebook can be given out again.
     link = request.form.get("scorebook", "")
-    if not re.fullmatch(TOKEN, link) or (scorebook := follow_scorebook_link(link)) is None:
+    scorebook = follow_scorebook_link(link) if re.fullmatch(TOKEN, link) else None
+    if scorebook is None:
         abort(409, _("That scorebook is gone, or has a new link. Nothing was erased."))
     erase_scorebook(scorebook.id)
     notify(_("The scorebook was erased for good."))

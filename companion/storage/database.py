@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Engine, MetaData, Text, event, func, select
 from sqlalchemy.orm import DeclarativeBase
 
 # SQLite can only alter a constraint that has a name.
-_NAMES = {
+_CONSTRAINT_NAMES = {
     "pk": "pk_%(table_name)s",
     "fk": "fk_%(table_name)s_%(column_0_name)s",
     "uq": "uq_%(table_name)s_%(column_0_N_name)s",
@@ -23,7 +23,7 @@ ENGINE_OPTIONS = {"hide_parameters": True}
 
 
 class Model(DeclarativeBase):
-    metadata = MetaData(naming_convention=_NAMES)
+    metadata = MetaData(naming_convention=_CONSTRAINT_NAMES)
     type_annotation_map = {str: Text}  # noqa: RUF012
 
 
@@ -43,7 +43,8 @@ class Replaced(StorageError):
 
 
 def means_damage(error: BaseException | None) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the higher bits only give detail
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def require_sound(file: Path, name: object) -> None:

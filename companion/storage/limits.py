@@ -31,14 +31,14 @@ SCOREBOOK_TOO_LARGE = Problem(
     _("A scorebook holds at most {most} MB of games. Erase some, or start a new one.", most=LARGEST_SCOREBOOK // 10**6),
 )
 
-_HELD = select(func.count(), func.coalesce(func.sum(Game.size), 0)).where(Game.scorebook_id == bindparam("scorebook"))
+_USED = select(func.count(), func.coalesce(func.sum(Game.size), 0)).where(Game.scorebook_id == bindparam("scorebook"))
 
 
 def require_room(scorebook_id: int, *game_sizes: int) -> None:
-    """Inside a write, after it has added to these games."""
+    """Raises `Refused` if a limit is passed. Call it inside a write, with the new sizes of the games that grew."""
     if max(game_sizes, default=0) > LARGEST_GAME:
         raise Refused(GAME_TOO_LARGE)
-    games, size = db.session.execute(_HELD, {"scorebook": scorebook_id}).one()
+    games, size = db.session.execute(_USED, {"scorebook": scorebook_id}).one()
     if games > MOST_GAMES:
         raise Refused(TOO_MANY_GAMES)
     if size > LARGEST_SCOREBOOK:

@@ -13,8 +13,8 @@ from companion.storage.models import Scorebook
 TOKEN = "[0-9a-f]{32}"  # what new_link makes
 
 GONE = Problem("link-gone", _("This link no longer works: it was replaced, or its game was deleted."))
-
 BY_INVITATION = _("Keeping scores on this server is by invitation. Ask whoever runs it for a scorebook link.")
+
 _SCOREBOOK = select(Scorebook.id).where(Scorebook.link == bindparam("link"))
 
 
@@ -25,15 +25,18 @@ def new_link() -> str:
 def follow_scorebook_link(link: str) -> Scorebook | None:
     with db.engine.connect() as connection:
         found = connection.scalar(_SCOREBOOK, {"link": link})
-    return None if found is None else Scorebook(id=found, link=link)
+    if found is None:
+        return None
+    return Scorebook(id=found, link=link)
 
 
 def open_scorebook(scorebook: Scorebook | None) -> Scorebook:
-    """Inside a write: the scorebook given, if its link still holds, or else a new one."""
+    """Inside a write: returns `scorebook`, or a new one for None. Raises `NotFound` if its link was replaced."""
     if scorebook is None:
         if current_app.config["INVITE_ONLY"]:
             raise Denied(Problem("not-invited", BY_INVITATION))
-        db.session.add(scorebook := Scorebook(link=new_link()))
+        scorebook = Scorebook(link=new_link())
+        db.session.add(scorebook)
         db.session.flush()
     elif db.session.scalar(_SCOREBOOK, {"link": scorebook.link}) != scorebook.id:
         raise NotFound(GONE)

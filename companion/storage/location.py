@@ -23,7 +23,10 @@ class Location:
 
     @property
     def file(self) -> Path | None:
-        return Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
+        """The SQLite file, or None on PostgreSQL."""
+        if self.url.get_backend_name() != "sqlite":
+            return None
+        return Path(self.url.database or "")
 
     @property
     def backups(self) -> Path:
@@ -34,6 +37,7 @@ class Location:
         return self.folder / "temporary"
 
     def __str__(self) -> str:
+        """The database's name for messages, without any password."""
         return str(self.file or self.url.set(query={}).render_as_string(hide_password=True))
 
     def require_data(self) -> None:
@@ -82,12 +86,19 @@ class Location:
 
 
 def locate(data: str | Path | None = None, database_url: str | None = None) -> Location:
-    """The folder given, else the checkout's instance/, else the user's data folder."""
-    checkout = Path(__file__).resolve().parents[2]
-    usual = checkout / "instance" if (checkout / "pyproject.toml").exists() else user_data_path("tile-companion")
-    folder = Path(data or os.environ.get("COMPANION_DATA") or usual).expanduser().resolve()
+    """Returns where the data is. What is not given comes from the environment, or else is the usual place."""
+    folder = Path(data or os.environ.get("COMPANION_DATA") or _usual_folder()).expanduser().resolve()
     database_url = database_url or os.environ.get("COMPANION_DATABASE_URL")
-    return Location(folder, _read_url(database_url) if database_url else sqlite_url(folder / "companion.sqlite3"))
+    if database_url:
+        return Location(folder, _read_url(database_url))
+    return Location(folder, sqlite_url(folder / "companion.sqlite3"))
+
+
+def _usual_folder() -> Path:
+    checkout = Path(__file__).resolve().parents[2]
+    if (checkout / "pyproject.toml").exists():
+        return checkout / "instance"
+    return user_data_path("tile-companion")
 
 
 def sqlite_url(file: Path) -> URL:

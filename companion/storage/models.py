@@ -14,6 +14,8 @@ InGame = Annotated[int, mapped_column(ForeignKey("games.id", ondelete="CASCADE")
 
 
 class Setting(Model):
+    """A value of the server's own, such as its secret key."""
+
     __tablename__ = "settings"
 
     name: Mapped[str] = mapped_column(primary_key=True)
@@ -76,7 +78,7 @@ class FormerName(Model):
 
 
 class Club(Model):
-    """Only a scorebook that runs evenings has one."""
+    """The club of a scorebook that runs evenings."""
 
     __tablename__ = "clubs"
 
@@ -89,6 +91,8 @@ class Club(Model):
 
 
 class TableCard(Model):
+    """The printed card on a club's table, which leads to the game that is played there now."""
+
     __tablename__ = "table_cards"
 
     key: Mapped[str] = mapped_column(primary_key=True)

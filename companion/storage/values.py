@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, overload
@@ -60,11 +60,16 @@ class Body(BaseModel):
 
 
 def _whole(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    """Reads 3.0 as 3."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value
 
 
 def _one_line(value: object) -> object:
-    return unicodedata.normalize("NFC", " ".join(value.split())) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return unicodedata.normalize("NFC", " ".join(value.split()))
 
 
 def _printable(text: str) -> str:
@@ -80,13 +85,17 @@ def _visible(text: str) -> str:
 
 
 def _day(value: object) -> object:
+    if not isinstance(value, str):
+        return value
     try:
-        return datetime.date.fromisoformat(value.strip()) if isinstance(value, str) else value
+        return datetime.date.fromisoformat(value.strip())
     except ValueError:
         raise PydanticKnownError("date_type") from None
 
 
 def among(choices: Collection[object]) -> BeforeValidator:
+    """Returns a validator that takes only these choices."""
+
     def chosen(value: object) -> object:
         if value not in list(choices):
             raise PydanticKnownError("literal_error", {"expected": " ".join(f"'{each}'" for each in choices)})
@@ -95,7 +104,10 @@ def among(choices: Collection[object]) -> BeforeValidator:
     return BeforeValidator(chosen)
 
 
-WHOLE, ONE_LINE, PRINTABLE = BeforeValidator(_whole), BeforeValidator(_one_line), AfterValidator(_printable)
+WHOLE = BeforeValidator(_whole)
+ONE_LINE = BeforeValidator(_one_line)
+PRINTABLE = AfterValidator(_printable)
+
 Count = Annotated[int, Field(strict=True, ge=0, lt=2**31), WHOLE]
 SeatNumber = Annotated[int, Field(strict=True, ge=0, lt=MOST_SEATS), WHOLE]
 RoundCount = Annotated[int, Field(strict=True, ge=1, le=MOST_ROUNDS), WHOLE]
@@ -120,7 +132,7 @@ def house_rule_type(rule: HouseRule) -> Any:
     return Annotated[int, Field(strict=True, ge=0, le=rule.most), WHOLE]
 
 
-def _given(house_rules: dict[str, Any]) -> dict[str, Any]:
+def _drop_nulls(house_rules: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in house_rules.items() if value is not None}
 
 
@@ -128,7 +140,7 @@ if TYPE_CHECKING:
     HouseRules = dict[str, Any]
 else:
     _fields = {name: house_rule_type(rule) | None for name, rule in HOUSE_RULES.items()}
-    HouseRules = Annotated[no_other_fields(TypedDict("HouseRules", _fields, total=False)), AfterValidator(_given)]
+    HouseRules = Annotated[no_other_fields(TypedDict("HouseRules", _fields, total=False)), AfterValidator(_drop_nulls)]
 
 
 @cache
@@ -141,11 +153,14 @@ def decode(kind: type[Value], value: object) -> Value: ...
 @overload
 def decode(kind: Any, value: object) -> Any: ...
 def decode(kind: Any, value: object) -> Any:
-    """The value as that type, or a refusal with every problem."""
+    """Returns the value as that type. Raises `Refused` with every problem."""
     try:
         return adapter(kind).validate_python(value)
     except ValidationError as error:
-        raise Refused(*(problem for each in error.errors() for problem in _problems(each))) from None
+        problems = []
+        for details in error.errors():
+            problems += _problems(details)
+        raise Refused(*problems) from None
 
 
 def missing(field: str) -> Problem:
@@ -157,20 +172,23 @@ def unknown(field: str) -> Problem:
 
 
 def about(name: str, problem: Problem) -> Problem:
-    """The problem, for a place where it cannot stand beside its input."""
+    """Returns the problem with the field's name in its text, for where it is not shown beside that field."""
     return replace(problem, text=_("“{field}”: {why}", field=name, why=problem.text))
 
 
-def _problems(error: ErrorDetails) -> Iterator[Problem]:
+def _problems(error: ErrorDetails) -> list[Problem]:
     field = ".".join(quoted(str(part)) for part in error["loc"])
-    if isinstance(refused := error.get("ctx", {}).get("error"), Refused):
-        yield from (problem.within(field) for problem in refused.problems)
-        return
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, Refused):  # from a validator of our own
+        return [problem.within(field) for problem in cause.problems]
     problem = Problem(*_reason(error), field=field)
-    yield about(field, problem) if field else problem
+    if field:
+        problem = about(field, problem)
+    return [problem]
 
 
 def _reason(error: ErrorDetails) -> tuple[str, Text]:
+    """Our code and words for an error of pydantic's, whose types are named like "int_parsing" and "string_type"."""
     facts = error.get("ctx", {})
     kind = error["type"]
     family = kind.partition("_")[0]

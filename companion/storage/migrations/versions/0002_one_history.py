@@ -9,8 +9,7 @@ from collections import defaultdict
 import sqlalchemy as sa
 from alembic import op
 
-from companion.storage.first_format import series_of, upgraded
-from companion.storage.mending import player_named
+from companion.storage.old_formats import player_named, series_of, upgraded
 
 revision = "0002"
 down_revision = "0001"
@@ -68,11 +67,17 @@ def _in_game(table: str) -> sa.Column[int]:
 
 
 def _move_games(tables: sa.MetaData, scorebook_id: int) -> None:
-    games, seats, players, revisions = (tables.tables[name] for name in ("games", "seats", "players", "revisions"))
-    execute, here = op.get_bind().execute, games.c.scorebook_id == scorebook_id
-    seated, revised = defaultdict(list), defaultdict(list)
+    games = tables.tables["games"]
+    seats = tables.tables["seats"]
+    players = tables.tables["players"]
+    revisions = tables.tables["revisions"]
+    execute = op.get_bind().execute
+    here = games.c.scorebook_id == scorebook_id
+
+    seated = defaultdict(list)
     for row in execute(sa.select(seats, players.c.name).join(games).join(players).where(here).order_by(seats.c.seat)):
         seated[row.game_id].append({"player": row.name, "alias": row.alias})
+    revised = defaultdict(list)
     for row in execute(sa.select(revisions).join(games).where(here).order_by(revisions.c.number)):
         revised[row.game_id].append({"id": row.round_id, "round": row.entry and json.loads(row.entry), "at": row.at})
     rows = execute(sa.select(games).where(here).order_by(games.c.id)).all()

@@ -5,7 +5,7 @@ import json
 import sqlalchemy as sa
 from alembic import op
 
-from companion.storage.mending import mend_changes, player_named, told_apart
+from companion.storage.old_formats import mend_changes, player_named, told_apart
 
 revision = "0006"
 down_revision = "0005"
@@ -14,7 +14,8 @@ down_revision = "0005"
 def upgrade() -> None:
     tables = sa.MetaData()
     tables.reflect(op.get_bind())
-    games, settings = tables.tables["games"], tables.tables["settings"]
+    games = tables.tables["games"]
+    settings = tables.tables["settings"]
     for game_id, scorebook_id in op.get_bind().execute(sa.select(games.c.id, games.c.scorebook_id)).all():
         seated = _mend_history(tables.tables["changes"], game_id)
         _mend_seats(tables, scorebook_id, game_id, seated)
@@ -33,7 +34,8 @@ def _mend_history(table: sa.Table, game_id: int) -> list[int]:
 
 
 def _mend_seats(tables: sa.MetaData, scorebook_id: int, game_id: int, seated: list[int]) -> None:
-    seats, players = tables.tables["seats"], tables.tables["players"]
+    seats = tables.tables["seats"]
+    players = tables.tables["players"]
     its_own = seats.c.game_id == game_id
     names = sa.select(players.c.name).join(seats, seats.c.player_id == players.c.id)
     people = op.get_bind().scalars(names.where(its_own).order_by(seats.c.number)).all()

@@ -9,16 +9,18 @@ TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dia
   .some((node) => node.scrollWidth > node.clientWidth)"""
 
 
-def every_screen(phone, app, names, **options):
-    """Yields a phone that shows each. The app and the server share one database."""
+def every_screen(phone, app, names, part=0, parts=1, **options):
+    """Yields a phone that shows each, or each in one `part` of them. The app and the server share one database."""
     host = Person(app)
     urls = [url for url in tour(host, names, "Friday " * 9) if ".html" not in url]
     ana = phone(**options)
     yield ana
-    for url in (host.scorebook_url, *urls):
+    for url in (host.scorebook_url, *urls[part::parts]):
         ana.open(url)
         ana.page.evaluate("document.querySelectorAll('main details').forEach((node) => (node.open = true))")
         yield ana
+    if part > 0:
+        return
     for sheet in spreadsheets(names, "Friday"):
         ana.previews(sheet)
         yield ana

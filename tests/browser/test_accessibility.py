@@ -1,7 +1,9 @@
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.screens import TOO_WIDE, every_screen
 
+PARTS = 6  # so that several cores can share the screens
 LONG = ["Bartholomew Featherstonehaugh", "María de los Ángeles", "Konstantinos", "Gwendolyn", "Maximiliane", "W" * 60]
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, select, summary, .camera, input")]
   .filter((node) => !node.matches(".choice input, .camera input"))
@@ -19,9 +21,10 @@ VIOLATIONS = """async (options) => {
 }"""
 
 
-def test_every_screen_is_accessible_light_and_dark_at_320_pixels_and_with_double_text(phone, app):
+@pytest.mark.parametrize("part", range(PARTS))
+def test_every_screen_is_accessible_light_and_dark_at_320_pixels_and_with_double_text(phone, app, part):
     found = []
-    for ana in every_screen(phone, app, LONG, viewport={"width": 320, "height": 640}):
+    for ana in every_screen(phone, app, LONG, part, PARTS, viewport={"width": 320, "height": 640}):
         page = ana.page
         page.evaluate(Axe().axe_script)
         faults = [*page.evaluate(SMALL_TARGETS), *page.evaluate(SMALL_TEXT), *page.evaluate(VIOLATIONS, {})]

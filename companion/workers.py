@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 
 IDLE_SECONDS = 240
 SECONDS_TO_WARM_UP = 60
-MEGABYTES_FOR_WORKERS = 280  # with the server's own, under 400
+MEGABYTES_FOR_WORKERS = 250  # with the server's own, under 400
 
 _lanes: list["Lane"] = []
 _closing = threading.Event()

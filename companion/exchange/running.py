@@ -23,7 +23,7 @@ Answer = TypeVar("Answer")
 SMALL_FILE = 100_000
 MOST_MEMORY = 290_000_000
 _TOO_MUCH = Problem("file-too-large", _("This file is too large to read, or has a cell far away from the others."))
-_LANE = Lane(megabytes=250)
+_LANE = Lane(megabytes=230)
 
 
 def is_heavy(content: bytes) -> bool:

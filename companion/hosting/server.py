@@ -19,7 +19,10 @@ from companion.web.limits import SERVER_THREADS
 from companion.workers import close_lanes
 
 MOST_OPEN_FILES = 10_240  # the most that macOS grants
-M_MMAP_THRESHOLD = -3  # from glibc's malloc.h
+
+# From glibc's malloc.h.
+M_MMAP_THRESHOLD = -3
+M_ARENA_MAX = -8
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -38,9 +41,7 @@ def run_server(app: Flask, listener: socket.socket) -> None:
     """Serves until a signal to stop. Saves that have begun are then finished, and slow work is not."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal with many phones
     gc.freeze()  # what start-up made stays for good, and scanning it would pause every request
-    if platform.libc_ver()[0] == "glibc":
-        # Large blocks go back to the system when freed. Otherwise each thread keeps the memory of its largest upload.
-        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 256_000)
+    _share_freed_memory()
     server = create_server(
         app,
         sockets=[listener],
@@ -70,6 +71,14 @@ def stop_on_signals() -> None:
 
     for number in signals:
         signal.signal(number, stop)
+
+
+def _share_freed_memory() -> None:
+    """Left to itself, glibc keeps a heap for each few threads, and in each the room that a photo once took."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_ARENA_MAX, 1)
+        libc.mallopt(M_MMAP_THRESHOLD, 256_000)
 
 
 def _allow_many_connections() -> int:

@@ -19,7 +19,7 @@ blueprint = Blueprint("photo_api", __name__, url_prefix="/api")
 LARGEST_PHOTO = 20_000_000
 SECONDS_FOR_A_PHOTO = 20
 CRASHES: dict[int | None, str] = {-signal.SIGILL: "Illegal instruction", -signal.SIGSEGV: "Segmentation fault"}
-_photos = workers.Lane(megabytes=160)
+_photos = workers.Lane(megabytes=180)
 
 
 @blueprint.record_once

@@ -16,7 +16,7 @@ SECONDS_FOR_A_SHEET = 20
 SECONDS_FOR_A_LONG_PART = 110
 MOST_ELEMENTS_IN_A_SHORT_SHEET = 1200  # about half a second's work
 
-_short = Lane(megabytes=90)
+_short = Lane(megabytes=80)
 _long = Lane(megabytes=140)
 _made: LRUCache[Hashable, bytes] = LRUCache(CACHED_BYTES, len)
 _making = threading.Condition()  # whoever asks for a PDF that is being made waits for that one

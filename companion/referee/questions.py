@@ -21,7 +21,7 @@ from companion.web.limits import queued
 Answer = TypeVar("Answer")
 
 SECONDS_FOR_A_SEARCH = 30
-_searches = workers.Lane(megabytes=30)
+_searches = workers.Lane(megabytes=20)
 
 _FROM_TEXT = GetPydanticSchema(lambda _kind, _handler: core_schema.str_schema())
 TypedTiles = Annotated[Tiles, _FROM_TEXT, AfterValidator(parse_tiles)]

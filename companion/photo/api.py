@@ -66,12 +66,12 @@ def _try_to_load() -> str:
 def read_photo() -> dict[str, object]:
     if not photo.is_installed():
         abort(501, _("This server cannot read photos, because it was installed without the extra “photo”."))
-    if reader_error():
-        abort(503, _("This server cannot read photos, because the reader did not start. Enter the tiles by hand."))
     # Another site's form cannot send these types. The bytes themselves tell which kind of picture it is.
     if not request.mimetype.startswith("image/") and request.mimetype != "application/octet-stream":
         abort(415, _("Send the photo itself as the body, as image/jpeg, image/png or image/webp."))
     with queued("photos"):
+        if reader_error():  # which may wait for the trial
+            abort(503, _("This server cannot read photos, because the reader did not start. Enter the tiles by hand."))
         reading = _photos.run(SECONDS_FOR_A_PHOTO, photo.read_photo, request.get_data(cache=False))
     return {
         "sets": format_sets(reading.sets),

@@ -171,6 +171,7 @@ def test_a_database_of_the_previous_release_is_mended(open_edited):
     def edit(connection):
         first = "SELECT player_id FROM seats WHERE game_id = 1 AND number = 0"
         connection.execute(f"UPDATE seats SET player_id = ({first}) WHERE game_id = 1 AND number = 1")
+        connection.execute("UPDATE games SET version = 'edited' WHERE id = 1")  # other tests have cached the original
         for number, text in connection.execute("SELECT number, change FROM changes WHERE game_id = 1").fetchall():
             as_an_edited_csv_left_it([change := json.loads(text)])
             stored = (json.dumps(change), number)

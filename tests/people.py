@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from pypdf import PdfReader
 
 from companion.games.starting import NewGame, new_game, start_game, with_rounds
+from companion.rules.house_rules import HOUSE_RULES
 from companion.rules.rounds import WENT_OUT, Round, Total
 from companion.rules.scoring import PlayedRound
 from companion.scorebook.standings import Period, standings
@@ -20,6 +21,10 @@ FOUR = ["Ana", "Ben", "Cy", "Dee"]
 NO_RATES = defaultdict(lambda: 10**6)
 AWAY = {"away": True}
 BOOKLET = [["", 5, 16, 3], [6, 11, "", 5], [32, 13, 2, ""], [10, 25, "", 6]]
+# Each choice of each house rule, and 10 for a number.
+EVERY_HOUSE_RULE = [{name: value} for name, rule in HOUSE_RULES.items() for value in rule.choices or [10]]
+# Every rule that changes points changes the second player's total in these rounds.
+TELLING_ROUNDS = [["", "r7 j", 3, 60], [4, "", 2, 9], [5, 2, 40, 8], [7, 12, 30, 9], ["", 1, 5, 5]]
 
 
 def words(response):

@@ -19,6 +19,7 @@ from companion.games.changes import Change
 from companion.games.game import GameKey, GameRecord, new_version, scores_version
 from companion.games.history import History, replay
 from companion.rules.editions import Edition
+from companion.rules.house_rules import scoring_system
 from companion.rules.names import name_key
 from companion.rules.problems import NotFound
 from companion.rules.tally import Tallies
@@ -325,4 +326,5 @@ def code_digest() -> str:
 
 @lru_cache(maxsize=64)
 def _scoring_text(rules: Edition) -> str:
-    return adapter(Edition).dump_json(rules.scoring_system, exclude_defaults=True).decode()
+    system = Edition(key="", **scoring_system(rules))
+    return adapter(Edition).dump_json(system, exclude_defaults=True).decode()

@@ -1,4 +1,8 @@
-"""The referee's verdicts on an opening, a rack, a table and a turn."""
+"""The referee's checks of an opening, a rack's count, a table and a turn. Each returns a verdict.
+
+A turn is judged by the table that it leaves. In every edition the tiles must add up and the sets must be valid, and the
+edition's kind of turn judges the rest.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,8 @@
-"""The editions: each is a set of rules, as data. No other module asks which edition it has."""
+"""The editions. Each is a set of rules as data, and no other module asks which edition it has.
+
+The checks, the scoring and the rules pages all read the same fields. A rule in words is a `Statement`, and its
+*standing* says where it comes from: the edition's booklet, a convention where the booklet is silent, or a house rule.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -9,12 +13,14 @@ from companion.rules.language import Text, _
 Standing = Literal["booklet", "convention", "house"]
 Blocked = Literal["family", "difference", "full-racks", "lowest-wins"]
 
-DEALT = 14
+DEALT = 14  # tiles for each player
 FEWEST_PLAYERS = 2
 MOST_SEATS = 6
 
 
 class Booklet(NamedTuple):
+    """What an edition is called, where its rules come from, and how to recognise its box."""
+
     name: Text
     source: Text
     recognised_by: Text
@@ -48,7 +54,7 @@ BOOKLETS = {
 
 @dataclass(frozen=True)
 class Edition:
-    """Games store the fields that differ from these defaults, so a default never changes."""
+    """The rules of a game. Games store the fields that differ from these defaults, so a default must never change."""
 
     key: str
     most_players: int = 4
@@ -57,21 +63,21 @@ class Edition:
     turn: Literal["rummikub", "runo"] = "rummikub"  # the module in `rules.turns` that judges and explains it
     has_opening: bool = True
     opening_points: int = 30
-    table_on_opening_turn: bool = False
-    wrap: bool = False
-    drawn_tile_playable: bool = False
-    unlock_rule: bool = False
-    turn_seconds: int = 60
+    table_on_opening_turn: bool = False  # the table's sets may be used in the turn of the opening
+    wrap: bool = False  # a run may end 13, 1
+    drawn_tile_playable: bool = False  # in the turn in which it is drawn
+    unlock_rule: bool = False  # after a whole round with nothing laid, a new set may be laid
+    turn_seconds: int = 60  # 0 is no limit
     timer_optional: bool = False
-    unfinished_draws: int = 3
-    racks_score: bool = True
+    unfinished_draws: int = 3  # tiles to draw after an unfinished manipulation
+    racks_score: bool = True  # when a player goes out, the others lose what they hold
     scoring: Literal["signed", "penalties"] = "signed"
     joker_penalty: int = 30
-    unopened_unable: int = 0
-    unopened_declined: int = 0
-    loss_cap: int = 0
+    unopened_unable: int = 0  # the fine for never opening; 0 is none
+    unopened_declined: int = 0  # the same, for a player who could have opened
+    loss_cap: int = 0  # the most that one rack can cost; 0 is no cap
     win_bonus: int = 0
-    blocked: Blocked = "difference"
+    blocked: Blocked = "difference"  # how a blocked round is scored; "family" deals it again
     blocked_when_pool_empties: bool = False
     ranking: Literal["total", "wins"] = "total"
     random_starter: bool = False
@@ -96,10 +102,12 @@ class Edition:
 
     @property
     def blocked_scores(self) -> bool:
+        """Whether racks are paid for in a blocked round."""
         return self.blocked in ("difference", "full-racks")
 
     @property
     def gives_points(self) -> bool:
+        """Whether any round can give points. If none can, a game counts only the rounds won."""
         return self.racks_score or self.blocked_scores or self.win_bonus > 0
 
     @property
@@ -117,38 +125,21 @@ class Edition:
 
     @property
     def penalty_draws(self) -> int:
-        """Tiles drawn for an unfinished manipulation. An optional timer takes that penalty with it."""
-        return 0 if self.timer_optional and not self.turn_seconds else self.unfinished_draws
-
-    @property
-    def scoring_system(self) -> "Edition":
-        """The rules that decide the points, and no others. Points add up only where this is equal."""
-        return Edition(
-            key="",
-            racks_score=self.racks_score,
-            scoring=self.scoring,
-            joker_penalty=self.joker_penalty,
-            unopened_unable=self.unopened_unable,
-            unopened_declined=self.unopened_declined,
-            loss_cap=self.loss_cap,
-            win_bonus=self.win_bonus,
-            blocked=self.blocked,
-        )
-
-    def applies(self, field: str) -> bool:
-        """Whether the field changes anything under these rules."""
-        if field in ("opening_points", "table_on_opening_turn"):
-            return self.has_opening
-        return self.gives_points if field in ("ranking", "loss_cap", "scoring") else True
+        """The tiles to draw after an unfinished manipulation: none if an optional timer is switched off."""
+        if self.timer_optional and not self.turn_seconds:
+            return 0
+        return self.unfinished_draws
 
     def standing(self, *fields: str) -> Standing:
-        """The standing of a statement that rests on these fields: that of the least official one."""
+        """Returns the standing of a statement that rests on these fields, which is that of the least official one."""
         if any(field in self.house for field in fields):
             return "house"
-        return "convention" if any(field in self.conventions for field in fields) else "booklet"
+        if any(field in self.conventions for field in fields):
+            return "convention"
+        return "booklet"
 
     def for_players(self, players: int) -> "Edition":
-        """The rules with the box that this many players use."""
+        """Returns the rules with the box that this many players use."""
         if not self.small_box_up_to:
             return self
         if players <= self.small_box_up_to:
@@ -191,6 +182,8 @@ DEFAULT_EDITION = _SABRA
 
 
 class Statement(NamedTuple):
+    """One rule in words."""
+
     standing: Standing
     sentences: tuple[Text, ...]
 

@@ -1,8 +1,12 @@
-"""The points of a round, and a game's totals, ranks and end."""
+"""The points of a round, and a game's totals, ranks and end. All are derived from the rounds as they were entered.
+
+With *signed* scoring the losers get minus points and the winner gets their sum. With *penalties* the losers get plus
+points, and the lowest total is best. A round *counts* unless it is dealt again or was played after the game's end.
+"""
 
 import datetime
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
@@ -16,6 +20,8 @@ MOST_ROUNDS = 10_000
 
 
 class RoundResult(NamedTuple):
+    """What one round gives."""
+
     points: BySeat  # None for whoever was away
     winners: tuple[int, ...]
     costs: BySeat  # what each rack is worth, where that is known
@@ -30,7 +36,9 @@ class RoundResult(NamedTuple):
 def score_round(
     entry: RoundEntry, edition: Edition, seats: int, starter: int = 0, one_round_game: bool = False
 ) -> RoundResult:
-    def by_seat(values: dict[int, int] | dict[int, int | None]) -> BySeat:
+    """Returns the round's winners, and the points of each of `seats` seats."""
+
+    def by_seat(values: Mapping[int, int | None]) -> BySeat:
         return tuple(map(values.get, range(seats)))
 
     if isinstance(entry, PointsRound):
@@ -43,24 +51,30 @@ def score_round(
     if is_redealt(entry.ending, edition, one_round_game):
         return RoundResult(by_seat(dict.fromkeys(costs, 0)), (), by_seat(costs), redealt=True)
 
+    excused = 0
     if entry.ending == "out":
-        winners, pays, excused = [entry.racks.index(WENT_OUT)], edition.racks_score, 0
+        winners = [entry.racks.index(WENT_OUT)]
+        losers_pay = edition.racks_score
     else:
         lowest = min(cost or 0 for cost in costs.values())
-        winners, pays = [seat for seat, cost in costs.items() if (cost or 0) == lowest], edition.blocked_scores
-        excused = lowest if edition.blocked == "difference" else 0
-    losses = {
-        seat: capped((cost or 0) - excused, edition) if pays else 0
-        for seat, cost in costs.items()
-        if seat not in winners
-    }
+        winners = [seat for seat, cost in costs.items() if (cost or 0) == lowest]
+        losers_pay = edition.blocked_scores
+        if edition.blocked == "difference":
+            excused = lowest
+    losses = dict.fromkeys(costs, 0)
+    for seat, cost in costs.items():
+        if losers_pay and cost and seat not in winners:
+            losses[seat] = capped(cost - excused, edition)
+
     if edition.lowest_is_best:
         points = losses | dict.fromkeys(winners, -edition.win_bonus)
     else:
         points = {seat: -loss for seat, loss in losses.items()}
-        share, odd = divmod(sum(losses.values()), len(winners))
-        for turn, seat in enumerate(sorted(winners, key=lambda seat: (seat - starter) % seats)):
-            points[seat] = share + edition.win_bonus + (1 if turn < odd else 0)
+        share, odd_points = divmod(sum(losses.values()), len(winners))
+        for seat in winners:
+            points[seat] = share + edition.win_bonus
+        for seat in playing_order(winners, starter)[:odd_points]:
+            points[seat] += 1
     return RoundResult(by_seat(points), tuple(winners), by_seat(costs), excused=excused)
 
 
@@ -81,11 +95,11 @@ class Terms:
     edition: Edition
     carried: tuple[int, ...]  # each seat's total before the first round
     carried_wins: tuple[int, ...]
-    rounds: int | None = None
-    target: int | None = None
+    rounds: int | None = None  # the game ends after this many
+    target: int | None = None  # or when a total reaches this
     at_least: int = 0  # rounds that count, whatever the length says
-    ended: bool = False
-    left: Collection[int] = ()
+    ended: bool = False  # by the players, before its length
+    left: Collection[int] = ()  # the seats whose players have left
     joined: Collection[int] = ()  # the seats whose first total is a handicap
 
 
@@ -105,6 +119,8 @@ class ScoredRound(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
+    """The state of a game after its rounds. `totals`, `wins` and `ranks` are by seat."""
+
     rows: tuple[ScoredRound, ...]
     totals: tuple[int, ...]
     wins: tuple[int, ...]
@@ -112,7 +128,7 @@ class Score:
     played: int = 0  # the rounds that count
     dealt: int = 0  # those, and the ones after the end
     over: bool = False  # by its length
-    finished: bool = False
+    finished: bool = False  # by its length, or by the players
     took_part: frozenset[int] = frozenset()  # the seats with a round that counts
 
     @property
@@ -125,18 +141,27 @@ class Score:
 
     @property
     def leaders(self) -> list[int]:
+        """The seats in first place. Nobody leads before the game has begun."""
         return [seat for seat, rank in enumerate(self.ranks) if rank == 1 and self.has_begun]
 
     @property
     def in_rank_order(self) -> list[int]:
+        """The seats, the best first."""
         return sorted(range(len(self.ranks)), key=self.ranks.__getitem__)
 
 
 def score_game(terms: Terms, rounds: Iterable[PlayedRound], so_far: Score | None = None) -> Score:
-    """`so_far` is the score of the rounds before these, which spares a long game from adding them again."""
+    """Returns the score after these rounds.
+
+    `so_far` is the score of the rounds before them, which spares a long game from adding those up again.
+    """
     so_far = so_far or Score((), terms.carried, terms.carried_wins)
-    rows, totals, wins = list(so_far.rows), so_far.totals, list(so_far.wins)
-    played, dealt, over = so_far.played, so_far.dealt, _is_over(terms, so_far.played, so_far.totals)
+    rows = list(so_far.rows)
+    totals = so_far.totals
+    wins = list(so_far.wins)
+    played = so_far.played
+    dealt = so_far.dealt
+    over = _is_over(terms, played, totals)
     took_part = set(so_far.took_part)
     for each in rounds:
         result = score_round(each.entry, terms.edition, len(totals), each.starter, each.one_round_game)
@@ -164,7 +189,10 @@ def score_game(terms: Terms, rounds: Iterable[PlayedRound], so_far: Score | None
 
 
 def ranked(terms: Terms, score: Score) -> Score:
-    """Returns the score with the ranks that these terms give it."""
+    """Returns the score with the ranks that these terms give it.
+
+    Seats are compared by whether they stayed, by rounds won, by points and by a deciding rack, where each applies.
+    """
     edition = terms.edition
     racks = _deciding_racks(score.rows, edition) if score.played == 1 else None
     merits: list[tuple[float, ...]] = []
@@ -181,10 +209,12 @@ def ranked(terms: Terms, score: Score) -> Score:
 
 
 def next_starter(previous: ScoredRound | None, first: int, present: Collection[int]) -> int:
-    """The start moves one seat on, except after a redeal, and passes over whoever is away."""
+    """Returns the seat that starts next. It moves on by one, except after a redeal, and skips whoever is away."""
     due = first
     if previous:
-        due = previous.played.starter if previous.result.redealt else previous.played.starter + 1
+        due = previous.played.starter
+        if not previous.result.redealt:
+            due += 1
     return min((seat for seat in present if seat >= due), default=min(present, default=0))
 
 
@@ -207,14 +237,15 @@ def turns_to_sit_out(present: Collection[int], racks: int, starter: int, played:
 
 
 def shared_ranks(merits: Sequence[tuple[float, ...]]) -> tuple[int, ...]:
-    """The highest merit is first, and equal merits share a rank: 1, 1, 3."""
-    first: dict[tuple[float, ...], int] = {}
-    for rank, merit in enumerate(sorted(merits, reverse=True), 1):
-        first.setdefault(merit, rank)
-    return tuple(first[merit] for merit in merits)
+    """Returns the rank of each merit. The highest is first, and equal merits share a rank: 1, 1, 3."""
+    rank_of: dict[tuple[float, ...], int] = {}
+    for rank, merit in enumerate(sorted(merits, reverse=True), start=1):
+        rank_of.setdefault(merit, rank)
+    return tuple(rank_of[merit] for merit in merits)
 
 
 def _is_over(terms: Terms, played: int, totals: tuple[int, ...]) -> bool:
+    """Returns whether the game has reached its length."""
     if played < terms.at_least:
         return False
     if terms.target:
@@ -223,14 +254,14 @@ def _is_over(terms: Terms, played: int, totals: tuple[int, ...]) -> bool:
 
 
 def _deciding_racks(rows: Sequence[ScoredRound], edition: Edition) -> BySeat | None:
-    """A game of one blocked round, which gives no points, is ranked by its racks."""
+    """Returns the racks' costs if the one round that counts was blocked under "family" rules, which give no points."""
     row = next(row for row in rows if row.counted)
     blocked = isinstance(row.played.entry, Round) and row.played.entry.ending == "blocked"
     return row.result.costs if blocked and edition.blocked == "family" else None
 
 
 def _left_early(terms: Terms, score: Score, seat: int) -> bool:
-    """Whoever played the last round of a finished game has not left early."""
+    """Returns whether the seat has left, other than after playing the last round of a finished game."""
     if seat not in terms.left:
         return False
     last = next((row for row in reversed(score.rows) if row.counted), None)
@@ -238,6 +269,6 @@ def _left_early(terms: Terms, score: Score, seat: int) -> bool:
 
 
 def _has_no_score(terms: Terms, score: Score, seat: int) -> bool:
-    """Whether others have played, while this seat has neither a round nor a total from paper."""
+    """Returns whether others have played, while this seat has neither a round nor a total from paper."""
     from_paper = terms.carried[seat] and seat not in terms.joined
     return score.played > 0 and seat not in score.took_part and not from_paper

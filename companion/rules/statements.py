@@ -1,31 +1,33 @@
-"""An edition's rules in sentences, made from the fields that the checks use."""
+"""An edition's rules in sentences, made from the same fields that the checks and the scoring use.
+
+Each statement has a *topic*, such as "run" or "timeout", by which a page picks the rules that it wants to show.
+"""
 
 from companion.rules.box import SMALL_BOX
 from companion.rules.checks import turn_kind
 from companion.rules.editions import DEALT, FEWEST_PLAYERS, Edition, Statement, says
+from companion.rules.house_rules import house_statements
 from companion.rules.language import _, ngettext
 
-Said = dict[str, Statement]
 
-
-def statements(edition: Edition) -> Said:
-    """Every rule that applies to the edition, by topic."""
+def statements(edition: Edition) -> dict[str, Statement]:
+    """Returns every rule that applies to the edition, by topic."""
     turn = turn_kind(edition).statements(edition)
-    return _setup(edition) | _time(edition) | turn | _scoring(edition) | _blocked(edition)
+    return _setup(edition) | _time(edition) | turn | scoring_statements(edition) | blocked_statements(edition)
 
 
 def turn_penalty(edition: Edition) -> list[Statement]:
-    """What follows an illegal turn."""
-    said = statements(edition)
-    return [said[topic] for topic in ("illegal", "penalty") if topic in said]
+    """Returns the rules on what follows an illegal turn."""
+    by_topic = statements(edition)
+    return [by_topic[topic] for topic in ("illegal", "penalty") if topic in by_topic]
 
 
 def blocked_statement(edition: Edition, one_round_game: bool) -> Statement:
-    """What a blocked round does in a game of one round, or in a longer one."""
+    """Returns how a blocked round is scored in a game of one round, or in a longer one."""
     match edition.blocked, edition.scoring:
-        case "family", _scoring if one_round_game:
+        case "family", _any if one_round_game:
             text = _("In a game of one round, the lowest rack wins and equal racks share the win. Nobody pays.")
-        case "family", _scoring:
+        case "family", _any:
             text = _("Nobody scores or wins: the round is dealt again and the same player starts.")
         case "difference", "signed":
             text = _("The lowest rack wins; the others lose their rack minus the lowest, and the winner gets the sum.")
@@ -40,7 +42,7 @@ def blocked_statement(edition: Edition, one_round_game: bool) -> Statement:
     return says(edition.standing("blocked"), text)
 
 
-def _setup(edition: Edition) -> Said:
+def _setup(edition: Edition) -> dict[str, Statement]:
     box = [
         _("{low} to {high} players.", low=FEWEST_PLAYERS, high=edition.most_players),
         _(
@@ -52,9 +54,12 @@ def _setup(edition: Edition) -> Said:
     ]
     if edition.small_box_up_to:
         box.append(_("Up to {players} players use {tiles}.", players=edition.small_box_up_to, tiles=SMALL_BOX.tiles))
-    start, starter = _("Pick the first player at random."), [_("Each new round, the start moves one seat on.")]
-    if not edition.random_starter:
-        start, starter = _("The highest tile drawn starts."), [_("Equal tiles draw again."), *starter]
+    starter = [_("Each new round, the start moves one seat on.")]
+    if edition.random_starter:
+        start = _("Pick the first player at random.")
+    else:
+        start = _("The highest tile drawn starts.")
+        starter.insert(0, _("Equal tiles draw again."))
     wrap = _("It may end 13, 1; that 1 is worth 1 and nothing follows it.") if edition.wrap else _("13 never joins 1.")
     return {
         "box": says(edition.standing("tiles", "most_players"), *box),
@@ -68,8 +73,9 @@ def _setup(edition: Edition) -> Said:
     }
 
 
-def _time(edition: Edition) -> Said:
-    seconds, standing = edition.turn_seconds, edition.standing("turn_seconds")
+def _time(edition: Edition) -> dict[str, Statement]:
+    seconds = edition.turn_seconds
+    standing = edition.standing("turn_seconds")
     if not seconds:
         return {"time": says(standing, _("No time limit is set."))}
     if edition.timer_optional and standing != "house":
@@ -84,35 +90,29 @@ def _time(edition: Edition) -> Said:
     return {"time": says(standing, limit), "timeout": says(edition.standing("timeout"), timeout)}
 
 
-def _scoring(edition: Edition) -> Said:
-    rack = _("On a rack, a tile costs its number and a joker costs {cost}.", cost=edition.joker_penalty)
+def scoring_statements(edition: Edition) -> dict[str, Statement]:
+    """Returns the rules of scoring by topic, in reading order."""
+    by_topic = {}
     out = _("The first empty rack wins the round.")
-    said = {"out": says("booklet", out), "rack": says(edition.standing("joker_penalty"), rack)}
     if not edition.racks_score:
-        said["unscored"] = says("convention", _("The other racks are not scored."))
+        by_topic["out"] = says("booklet", out)
+        by_topic["unscored"] = says("convention", _("The other racks are not scored."))
     elif edition.lowest_is_best:
-        said["out"] = says("house", out, _("Everyone else writes down their rack, and the winner writes 0."))
+        by_topic["out"] = says("house", out, _("Everyone else writes down their rack, and the winner writes 0."))
     else:
-        said["out"] = says(
-            "booklet", out, _("Everyone else loses what their rack is worth, and the winner gets the sum.")
-        )
+        others = _("Everyone else loses what their rack is worth, and the winner gets the sum.")
+        by_topic["out"] = says("booklet", out, others)
+    rack = _("On a rack, a tile costs its number and a joker costs {cost}.", cost=edition.joker_penalty)
+    by_topic["rack"] = says(edition.standing("joker_penalty"), rack)
     if edition.unopened_unable:
-        fines = {"unable": edition.unopened_unable, "able": edition.unopened_declined}
-        said["unopened"] = says(
-            "booklet", _("Never opening costs {unable}, or {able} for a player who could have.", **fines)
+        fine = _(
+            "Never opening costs {unable}, or {able} for a player who could have.",
+            unable=edition.unopened_unable,
+            able=edition.unopened_declined,
         )
-        said["unopened-rack"] = says("convention", _("That amount replaces the rack, in a blocked round too."))
-    if cap := edition.loss_cap:
-        if edition.lowest_is_best:
-            said["cap"] = says("house", _("A rack costs at most {cap}.", cap=cap))
-        else:
-            said["cap"] = says("house", _("A rack costs at most {cap}; the winner gets what was charged.", cap=cap))
-    if bonus := edition.win_bonus:
-        if edition.lowest_is_best:
-            said["bonus"] = says("house", _("Each winner of a round takes {bonus} off their total.", bonus=bonus))
-        else:
-            said["bonus"] = says("house", _("Each winner of a round gets {bonus} extra.", bonus=bonus))
-    return said | {"ranking": _ranking(edition)}
+        by_topic["unopened"] = says("booklet", fine)
+        by_topic["unopened-rack"] = says("convention", _("That amount replaces the rack, in a blocked round too."))
+    return by_topic | house_statements(edition) | {"ranking": _ranking(edition)}
 
 
 def _ranking(edition: Edition) -> Statement:
@@ -132,22 +132,23 @@ def _ranking(edition: Edition) -> Statement:
     return says(edition.standing("ranking"), text)
 
 
-def _blocked(edition: Edition) -> Said:
+def blocked_statements(edition: Edition) -> dict[str, Statement]:
+    """Returns the rules of a blocked round by topic, in reading order."""
     if edition.blocked_when_pool_empties:
         when = _("A round is blocked as soon as the pool runs out.")
     else:
         when = _("A round is blocked when the pool is empty and a whole round passes with nothing laid.")
-    said = {
+    by_topic = {
         # Where the booklet is silent on the ending, it is silent on when it comes, whatever the house does next.
         "blocked-when": says("convention" if "blocked" in edition.conventions else "booklet", when),
         "blocked": blocked_statement(edition, one_round_game=False),
     }
     if edition.blocked == "family":
-        return said | {"blocked-lone": blocked_statement(edition, one_round_game=True)}
+        return by_topic | {"blocked-one-round": blocked_statement(edition, one_round_game=True)}
     if edition.blocked_scores and not edition.lowest_is_best:
         tie = _(
             "Equal lowest racks each get a win and split the sum; odd points go one each, in order from the starter."
         )
     else:
         tie = _("Equal lowest racks share the win.")
-    return said | {"tie": says("convention", tie)}
+    return by_topic | {"tie": says("convention", tie)}

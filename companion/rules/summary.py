@@ -1,5 +1,9 @@
-"""A rule summary: the statements in reading order, with legal and illegal examples."""
+"""A rule summary: an edition's statements in reading order, with legal and illegal examples.
 
+The examples' verdicts and points come from the checks and the scoring themselves, so they follow the house rules.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -11,7 +15,7 @@ from companion.rules.notation import parse_sets, parse_tiles
 from companion.rules.rounds import WENT_OUT, Held, Round, Total
 from companion.rules.scoring import RoundResult, score_round
 from companion.rules.sets import TileSet, lay_out, set_problems
-from companion.rules.statements import statements
+from companion.rules.statements import blocked_statements, scoring_statements, statements
 from companion.rules.tiles import Tiles
 
 # By the code of the first problem, or the key of the move.
@@ -24,6 +28,7 @@ _CAPTIONS = {
     "split": _("a split, leaving a pair"),
 }
 
+_TURN_TOPICS = "turn add split pair draw choice unlock first-set time timeout penalty illegal"
 _SETS = ("r4 r5 r6", "k12 k13 k1", "r8 b8 k8", "r8 r8 b8")
 _JOKER_TURNS = (("r4 j r6 / k9 k10 k11", "r5", "r4 r5 r6 / k9 k10 k11 j"), ("r4 j r6", "r5", "r4 r5 r6"))
 _WENT_OUT = Round("out", (WENT_OUT, Held(parse_tiles("7 9 j")), Held(parse_tiles("3 3 12"))))
@@ -87,39 +92,39 @@ class Section:
     title: Text
     statements: tuple[Statement, ...]
     examples: tuple[Example, ...]
-    worked: tuple[Round, RoundResult] | None
+    worked: tuple[Round, RoundResult] | None  # a round, and how it is scored
 
 
 @dataclass(frozen=True)
 class Summary:
     sections: tuple[Section, ...]
-    errors: tuple[Text, ...]
+    errors: tuple[Text, ...]  # that players often make
 
 
 @lru_cache(maxsize=64)
 def summarise(edition: Edition) -> Summary:
-    said = statements(edition)
+    """Returns the edition's summary. A section with no statements, such as RUNO's opening, is left out."""
+    by_topic = statements(edition)
+    sections = []
 
-    def section(title: Text, topics: str, *examples: Example, worked: Round | None = None) -> Section:
-        found = tuple(said[topic] for topic in topics.split() if topic in said)
-        if worked and not (result := score_round(worked, edition, worked.seats)).redealt:
-            return Section(title, found, examples, (worked, result))
-        return Section(title, found, examples, None)
+    def add(title: Text, topics: Iterable[str], examples: Iterable[Example] = (), entry: Round | None = None) -> None:
+        found = tuple(by_topic[topic] for topic in topics if topic in by_topic)
+        worked = None
+        if entry:
+            result = score_round(entry, edition, entry.seats)
+            if not result.redealt:
+                worked = entry, result
+        if found:
+            sections.append(Section(title, found, tuple(examples), worked))
 
-    sections = (
-        section(_("Set-up"), "box deal starter"),
-        section(_("Sets"), "run group", *(set_example(text, edition) for text in _SETS)),
-        section(_("The opening"), "opening opening-turn", *opening_examples(edition)),
-        section(
-            _("A turn"),
-            "turn add split pair draw choice unlock first-set time timeout penalty illegal",
-            *(turn_example(*turn, edition) for turn in turn_kind(edition).examples),
-        ),
-        section(_("Jokers"), "joker", *(turn_example(*turn, edition) for turn in _JOKER_TURNS)),
-        section(_("Scoring"), "out unscored rack unopened unopened-rack cap bonus ranking", worked=_WENT_OUT),
-        section(_("A blocked round"), "blocked-when blocked blocked-lone tie", worked=_BLOCKED),
-    )
-    return Summary(tuple(each for each in sections if each.statements), _frequent_errors(edition))
+    add(_("Set-up"), ["box", "deal", "starter"])
+    add(_("Sets"), ["run", "group"], [set_example(text, edition) for text in _SETS])
+    add(_("The opening"), ["opening", "opening-turn"], opening_examples(edition))
+    add(_("A turn"), _TURN_TOPICS.split(), [turn_example(*turn, edition) for turn in turn_kind(edition).examples])
+    add(_("Jokers"), ["joker"], [turn_example(*turn, edition) for turn in _JOKER_TURNS])
+    add(_("Scoring"), scoring_statements(edition), entry=_WENT_OUT)
+    add(_("A blocked round"), blocked_statements(edition), entry=_BLOCKED)
+    return Summary(tuple(sections), _frequent_errors(edition))
 
 
 def _frequent_errors(edition: Edition) -> tuple[Text, ...]:

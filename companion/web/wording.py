@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from companion.rules.checks import turn_kind
 from companion.rules.editions import EDITIONS, Edition
-from companion.rules.house_rules import HOUSE_RULES
+from companion.rules.house_rules import HOUSE_RULES, house_statements
 from companion.rules.language import Text, _, all_of, as_html, ngettext, one_of
 from companion.rules.rounds import tile_costs
 from companion.rules.statements import blocked_statement, statements, turn_penalty
@@ -44,6 +44,7 @@ def install(app: Flask) -> None:
         same_page,
         copies_remain,
         statements,
+        house_statements,
         blocked_statement,
         turn_penalty,
         turn_kind,

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from companion.rules import EDITIONS
-from tests.people import AWAY
+from tests.people import AWAY, EVERY_HOUSE_RULE, TELLING_ROUNDS
 from tests.servers import require
 
 HERE = Path(__file__).parent
@@ -46,8 +46,11 @@ def test_on_a_bad_network_every_round_counts_once_or_is_set_aside_in_sight(serve
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_provisional_figures_are_the_servers(host, edition):
     chance, cases, expected = random.Random(edition), [], []
-    for house_rules in ({}, {"scoring": "penalties", "win_bonus": 5}, {"loss_cap": 20, "blocked": "full-racks"}):
-        game = host.starts(edition, house_rules=house_rules, open=True)
+    tried = [{}, {"scoring": "penalties", "win_bonus": 5}, {"loss_cap": 20, "blocked": "full-racks"}]
+    if edition == "classic":
+        tried += EVERY_HOUSE_RULE
+    for house_rules in tried:
+        game = host.starts(edition, playing=TELLING_ROUNDS, house_rules=house_rules, open=True)
         for winner in (0, 1, None, None):
             racks = [chance.choice(["r7 j", "3 12", 40]), chance.randint(1, 9), chance.choice([AWAY, 30]), "13 13"]
             game.play(["" if seat == winner else rack for seat, rack in enumerate(racks)])

@@ -1,4 +1,4 @@
-"""What the referee and the rules pages need from a kind of turn."""
+"""The kinds of turn, Rummikub's and RUNO's. Each judges a turn, and states its own rules in words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from companion.rules.editions import Edition, Statement
 from companion.rules.language import Text
 from companion.rules.problems import Problem
-from companion.rules.sets import TileSet
+from companion.rules.sets import TileSet, set_problems
 from companion.rules.tiles import Tiles
 
 
@@ -38,6 +38,7 @@ class TurnKind(Protocol):
 
     def set_problems(self, table: Sequence[TileSet], edition: Edition, field: str) -> list[Problem]:
         """Returns the faults of a table between two turns."""
+        return set_problems(table, edition, field)
 
     def judge(self, turn: PlayedTurn, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
         """Returns what is wrong besides the problems already found, and the move if it has a name."""

@@ -7,7 +7,7 @@ from companion.rules.finder.plays import can_open, find_opening
 from companion.rules.house_rules import with_house_rules
 from companion.rules.language import Text, _, ngettext
 from companion.rules.problems import Problem
-from companion.rules.sets import TileSet, lay_out, points_short, set_problems, table_of
+from companion.rules.sets import lay_out, points_short, table_of
 from companion.rules.tiles import all_tiles
 from companion.rules.turns import Move, PlayedTurn, TurnKind
 
@@ -16,9 +16,6 @@ class Rummikub(TurnKind):
     checks = ("opening", "rack", "turn", "best-opening", "play")
     examples = (("b5 b6 b7 b8", "r8 k8", "b5 b6 b7 / b8 r8 k8"), ("b6 b7 b8", "r8 k8", "b6 b7 / b8 r8 k8"))
     frequent_error = _("Reaching the opening with tiles from the table.")
-
-    def set_problems(self, table: Sequence[TileSet], edition: Edition, field: str) -> list[Problem]:
-        return set_problems(table, edition, field)
 
     def judge(self, turn: PlayedTurn, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
         impossible = any(problem.code == "too-many-copies" for problem in found)

@@ -30,7 +30,7 @@ class Scorebook(Model):
 
 
 class Import(Model):
-    """One that is under way, or has ended and may be undone. Any server process can tell how far it is."""
+    """An import that is under way, or has ended and may be undone. Any server process can tell how far it is."""
 
     __tablename__ = "imports"
 
@@ -191,7 +191,7 @@ class StoredSeat(Model):
 
 
 class StoredChange(Model):
-    """Rows are only ever added, except that undoing an import takes its own away."""
+    """One step in a game's history. Rows are only ever added, except that undoing an import takes its own away."""
 
     __tablename__ = "changes"
 

@@ -8,6 +8,7 @@ from flask import g, url_for
 from companion.games.changes import SavedRound, entry_json
 from companion.games.game import GameRecord
 from companion.games.history import RoundHistory
+from companion.rules.house_rules import scoring_system
 from companion.rules.rounds import Ending, is_redealt, needs_racks, seated
 from companion.rules.scoring import ScoredRound
 from companion.web.phone import device
@@ -64,10 +65,7 @@ def _scoring(game: GameRecord) -> dict[str, object]:
     return {
         "points": rules.gives_points,
         "penalties": rules.lowest_is_best,
-        "joker": rules.joker_penalty,
-        "cap": rules.loss_cap,
-        "bonus": rules.win_bonus,
-        "unopened": {"unable": rules.unopened_unable, "declined": rules.unopened_declined},
+        "rules": scoring_system(rules),
         "out": _ending(game, "out") | {"pays": rules.racks_score},
         "blocked": _ending(game, "blocked") | {"pays": rules.blocked_scores, "excused": rules.blocked == "difference"},
     }

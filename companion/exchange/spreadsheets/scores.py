@@ -9,6 +9,7 @@ from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, C
 from companion.exchange.spreadsheets.cells import says
 from companion.exchange.spreadsheets.rows import ScoreRow, too_many_points
 from companion.rules.editions import FEWEST_PLAYERS, Edition
+from companion.rules.house_rules import house_statements
 from companion.rules.language import Text, _
 from companion.rules.problems import Problem, Refused, refuse
 from companion.rules.rounds import (
@@ -257,8 +258,9 @@ def _read_points(row: ScoreRow, rules: Edition) -> SheetRound:
     racks[winners[0]] = WENT_OUT
     read = _with_racks(racks)
     refuse(round_problems(read.entry, rules, len(racks), one_round_game=False))
-    # Where a blocked round, a fine or a cap gives points too, −7 need not be a rack of 7.
-    has_other_points = rules.blocked_scores or rules.unopened_unable or rules.loss_cap
+    # Where a blocked round, a fine or a house rule gives points too, −7 need not be a rack of 7.
+    house_rules = house_statements(rules).keys() - {"win_bonus"}  # a bonus leaves the losers' points alone
+    has_other_points = rules.blocked_scores or rules.unopened_unable or house_rules
     if has_other_points or total != rules.win_bonus or Total(0) in racks.values():
         return _with_points(points, winners)
     return read

@@ -5,11 +5,11 @@
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 export function worth(rack, scoring) {
-  if (rack?.unopened) return scoring.unopened[rack.unopened] || worth(rack.rack, scoring);
+  if (rack?.unopened) return scoring.rules[`unopened_${rack.unopened}`] || worth(rack.rack, scoring);
   if (typeof rack === "number") return rack;
   if (typeof rack !== "string") return 0;
   const tiles = rack.match(/j|\d+/g) ?? [];
-  return sum(tiles.map((text) => (text === "j" ? scoring.joker : Number(text))));
+  return sum(tiles.map((text) => (text === "j" ? scoring.rules.joker_penalty : Number(text))));
 }
 
 // What the round adds to each player's figure, null for whoever was away. A redeal adds nothing.
@@ -24,7 +24,7 @@ export function figuresOf({ ending, racks }, scoring) {
   function lossOf(seat) {
     if (!pays || winners.includes(seat)) return 0;
     const charged = excused ? costs[seat] - lowest : costs[seat];
-    return Math.min(charged, scoring.cap || Infinity);
+    return Math.min(charged, scoring.rules.loss_cap || Infinity);
   }
   const share = Math.floor(sum(present.map(lossOf)) / winners.length);
 
@@ -32,8 +32,8 @@ export function figuresOf({ ending, racks }, scoring) {
     const won = winners.includes(seat);
     if (!present.includes(seat)) return null;
     if (!scoring.points) return Number(won);
-    if (scoring.penalties) return won ? 0 - scoring.bonus : lossOf(seat);
-    return won ? share + scoring.bonus : 0 - lossOf(seat);
+    if (scoring.penalties) return won ? 0 - scoring.rules.win_bonus : lossOf(seat);
+    return won ? share + scoring.rules.win_bonus : 0 - lossOf(seat);
   }
   return { figures: [...racks.keys()].map(figureOf), winners };
 }

@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, with_config
 
-from companion.rules.box import BOXES
 from companion.rules.checks import NO_SETS, Opening, check_opening
 from companion.rules.editions import EDITIONS, FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.house_rules import HOUSE_RULES, with_house_rules
@@ -34,6 +33,7 @@ from companion.rules.rounds import (
     WentOut,
 )
 from companion.rules.scoring import PlayedRound, Terms
+from companion.rules.tiles import BOXES
 from companion.storage import values
 from companion.storage.values import WHOLE, Body, Points, SeatNumber, decode
 

@@ -6,8 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from companion.games.changes import Change, DeclaredOpening, SavedRound, Setup
 from companion.rules.rounds import RoundEntry
-from companion.rules.scoring import Score, score_game
-from companion.rules.tally import Tallies, tally_rounds
+from companion.rules.scoring import Score, Tallies, score_game, tally_rounds
 
 Thing = TypeVar("Thing", SavedRound, DeclaredOpening)
 

@@ -22,7 +22,7 @@ from companion.rules.editions import Edition
 from companion.rules.house_rules import scoring_system
 from companion.rules.names import name_key
 from companion.rules.problems import NotFound
-from companion.rules.tally import Tallies
+from companion.rules.scoring import Tallies
 from companion.rules.timer import Tap
 from companion.storage.database import db, reading, writing
 from companion.storage.limits import require_room

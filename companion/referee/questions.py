@@ -10,7 +10,7 @@ from companion import workers
 from companion.games.changes import RackTotal
 from companion.rules import Edition, Play, check_opening, check_rack, check_turn, find_opening, find_play
 from companion.rules.checks import Opening, Penalty, Turn
-from companion.rules.finder.plays import require_finder
+from companion.rules.finder import require_finder
 from companion.rules.notation import parse_sets, parse_tiles, require_colours
 from companion.rules.problems import Problems, refuse
 from companion.rules.sets import lay_out, set_problems

@@ -16,7 +16,7 @@ from companion.referee import questions as referee
 from companion.referee.forms import CheckForm
 from companion.rules.checks import check_table, turn_kind
 from companion.rules.editions import Edition
-from companion.rules.finder.plays import require_finder
+from companion.rules.finder import require_finder
 from companion.rules.notation import format_sets
 from companion.rules.problems import Problem
 from companion.rules.sets import AFTER_13, TileSet, cut_into_sets, table_of

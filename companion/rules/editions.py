@@ -7,8 +7,8 @@ The checks, the scoring and the rules pages all read the same fields. A rule in 
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from companion.rules.box import LARGE_BOX, SMALL_BOX, Box
 from companion.rules.language import Text, _
+from companion.rules.tiles import LARGE_BOX, SMALL_BOX, Box
 
 Standing = Literal["booklet", "convention", "house"]
 Blocked = Literal["family", "difference", "full-racks", "lowest-wins"]

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from companion.rules.box import BOXES
 from companion.rules.editions import Edition, Statement, says
 from companion.rules.language import Text, _
+from companion.rules.tiles import BOXES
 
 HouseRules = dict[str, Any]  # the chosen values, by the rule's name
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from companion.rules.box import box_problems
 from companion.rules.editions import DEALT, FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.language import _, ngettext
 from companion.rules.problems import Problem
+from companion.rules.sets import box_problems
 from companion.rules.tiles import Tile, Tiles
 
 Ending = Literal["out", "blocked"]

@@ -3,11 +3,11 @@
 Each statement has a *topic*, such as "run" or "timeout", by which a page picks the rules that it wants to show.
 """
 
-from companion.rules.box import SMALL_BOX
 from companion.rules.checks import turn_kind
 from companion.rules.editions import DEALT, FEWEST_PLAYERS, Edition, Statement, says
 from companion.rules.house_rules import house_statements
 from companion.rules.language import _, ngettext
+from companion.rules.tiles import SMALL_BOX
 
 
 def statements(edition: Edition) -> dict[str, Statement]:

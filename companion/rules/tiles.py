@@ -1,4 +1,4 @@
-"""A tile, its colours and numbers, and its name in words."""
+"""A tile, its name in words, and the boxes of tiles that the games are played with."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -54,3 +54,24 @@ def tile_name(colour: object, number: object) -> Text:
 def named(tiles: Iterable[Tile]) -> Listed:
     """Returns the tiles as a list in words: "red 7, blue 7 and joker"."""
     return all_of(tile.name for tile in tiles)
+
+
+class Box(NamedTuple):
+    """The tiles that a game is played with."""
+
+    copies: int  # of each numbered tile
+    jokers: int
+
+    @property
+    def tiles(self) -> int:
+        return len(COLOURS) * len(NUMBERS) * self.copies + self.jokers
+
+    def values(self, joker: int) -> list[int]:
+        """Returns what each tile costs on a rack, the highest first."""
+        numbered = list(NUMBERS) * len(COLOURS) * self.copies
+        return sorted(numbered + [joker] * self.jokers, reverse=True)
+
+
+SMALL_BOX = Box(copies=2, jokers=2)
+LARGE_BOX = Box(copies=3, jokers=4)
+BOXES = {box.tiles: box for box in (SMALL_BOX, LARGE_BOX)}

@@ -10,8 +10,7 @@ from sqlalchemy.orm import aliased
 
 from companion.rules.editions import EDITIONS, Edition
 from companion.rules.language import Text
-from companion.rules.scoring import shared_ranks
-from companion.rules.tally import Tally
+from companion.rules.scoring import Tally, shared_ranks
 from companion.scorebook.players import names_in
 from companion.storage.database import db, reading
 from companion.storage.models import Game, Player, StoredSeat, StoredTally

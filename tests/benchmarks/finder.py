@@ -14,9 +14,8 @@ from threading import Event
 from rummikub_solver import RuleSet, SolverMode
 
 from companion.rules import EDITIONS, Refused, find_opening, find_play, format_sets, format_tiles, parse_sets
-from companion.rules.box import LARGE_BOX
 from companion.rules.sets import table_of
-from companion.rules.tiles import COLOURS, all_tiles
+from companion.rules.tiles import COLOURS, LARGE_BOX, all_tiles
 from tests.benchmarks import positions
 from tests.benchmarks.timing import Caller, milliseconds, serving
 

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from companion.rules import EDITIONS, JOKER, Tile
-from companion.rules.box import LARGE_BOX, SMALL_BOX
-from companion.rules.tiles import COLOURS, NUMBERS
+from companion.rules.tiles import COLOURS, LARGE_BOX, NUMBERS, SMALL_BOX
 
 
 def full_box(edition, numbers=NUMBERS, colours=COLOURS):

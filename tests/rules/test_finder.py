@@ -12,12 +12,13 @@ from companion.rules import (
     check_turn,
     find_opening,
     find_play,
+    finder,
     format_sets,
     parse_sets,
     parse_tiles,
     tidy_play,
 )
-from companion.rules.finder import cover, plays, sweep
+from companion.rules.finder import cover, sweep
 from companion.rules.sets import lay_out, table_of
 from companion.rules.tiles import all_tiles
 from tests.benchmarks import positions
@@ -192,7 +193,7 @@ def test_copies_count_across_table_and_rack():
 def test_past_the_work_limit_the_answer_is_too_large_and_never_no(monkeypatch):
     table, rack = positions.long_rack(Random(1), XP)
     found = find_play(table, rack, XP)
-    monkeypatch.setattr(plays, "WORK_LIMIT", 50)
+    monkeypatch.setattr(finder, "WORK_LIMIT", 50)
     monkeypatch.setattr(cover, "PATIENCE", 5)
     assert refusal(find_opening, rack, XP) == refusal(can_open, rack, XP) == ["too-large"]
     assert refusal(find_play, table, rack, XP) == refusal(find_play, table, rack, XP, False) == ["too-large"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from companion.rules.editions import Edition, Statement, says
-from companion.rules.finder.plays import can_open, find_opening
+from companion.rules.finder import can_open, find_opening
 from companion.rules.house_rules import with_house_rules
 from companion.rules.language import Text, _, ngettext
 from companion.rules.problems import Problem

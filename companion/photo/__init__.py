@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from companion.rules.tiles import Tile, Tiles
+from companion.rules.language import Text
+from companion.rules.tiles import SMALL_BOX, Box, Tile, Tiles
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Reading:
     """Rows of tiles from the top of the picture down, each in the order that its owner reads it."""
 
     rows: tuple[tuple[SeenTile, ...], ...]
+    advice: Text | None = None  # how to take the photo again, if its tiles are too small or too slanted to trust
 
     @property
     def sets(self) -> tuple[Tiles, ...]:
@@ -50,11 +52,12 @@ def loading_error() -> str:
     return ""
 
 
-def read_photo(data: bytes) -> Reading:
+def read_photo(data: bytes, box: Box = SMALL_BOX) -> Reading:
     """Reads a JPEG, PNG or WebP. It keeps a core busy, so call it in a worker process.
 
+    Where it sees more copies of a tile than `box` holds, none of them is sure.
     Raises Refused: `not-a-picture`, `no-tiles` or, as TooLarge, `photo-too-large`.
     """
     from companion.photo.reader import read
 
-    return read(data)
+    return read(data, box)

@@ -9,17 +9,22 @@ from flask import Blueprint, abort, request
 from flask.blueprints import BlueprintSetupState
 
 from companion import photo, workers
+from companion.rules.editions import DEFAULT_EDITION, EDITIONS
 from companion.rules.language import _
 from companion.rules.notation import format_sets
+from companion.storage.values import Body, EditionKey, decode
 from companion.web.limits import queued, takes_up_to
 
 blueprint = Blueprint("photo_api", __name__, url_prefix="/api")
-
 
 LARGEST_PHOTO = 20_000_000
 SECONDS_FOR_A_PHOTO = 20
 CRASHES: dict[int | None, str] = {-signal.SIGILL: "Illegal instruction", -signal.SIGSEGV: "Segmentation fault"}
 _photos = workers.Lane(megabytes=180)
+
+
+class PhotoQuery(Body):
+    edition: EditionKey = DEFAULT_EDITION.key
 
 
 @blueprint.record_once
@@ -69,14 +74,17 @@ def read_photo() -> dict[str, object]:
     # Another site's form cannot send these types. The bytes themselves tell which kind of picture it is.
     if not request.mimetype.startswith("image/") and request.mimetype != "application/octet-stream":
         abort(415, _("Send the photo itself as the body, as image/jpeg, image/png or image/webp."))
+    query = decode(PhotoQuery, {"edition": request.args.get("edition")})
+    box = EDITIONS[query.edition].box
     with queued("photos"):
         if reader_error():  # which may wait for the trial
             abort(503, _("This server cannot read photos, because the reader did not start. Enter the tiles by hand."))
-        reading = _photos.run(SECONDS_FOR_A_PHOTO, photo.read_photo, request.get_data(cache=False))
+        reading = _photos.run(SECONDS_FOR_A_PHOTO, photo.read_photo, request.get_data(cache=False), box)
     return {
         "sets": format_sets(reading.sets),
         "tiles": [
             {"tile": str(seen.tile), "x": seen.x, "y": seen.y, "size": seen.size, "sure": seen.sure}
             for seen in reading.tiles
         ],
+        "advice": str(reading.advice) if reading.advice else None,
     }

@@ -1,13 +1,18 @@
-"""Weighs each tile against the rest of the photo: 6 or 9, red or orange. What makes a legal set plays no part."""
+"""Weighs each tile against the rest of the photo: is it a 6 or a 9, red or orange, and does it stand out?
+
+What makes a legal set plays no part, and a tile that is clear by itself is never changed, only doubted.
+"""
 
 import colorsys
+import math
 from dataclasses import replace
 from statistics import fmean, median
 
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.photo.networks import CLEAR, UPRIGHT, Face
-from companion.photo.picture import DOWN, Floats
+from companion.photo.picture import DOWN, RIGHT, TILE_SHAPE, Floats, size_of
 from companion.rules.tiles import COLOURS
 
 RED = list(COLOURS).index("r")
@@ -93,3 +98,60 @@ def _weighed(chances: Floats, weights: Floats) -> Floats:
     """Shifts chances among themselves, and keeps their sum."""
     weighed: Floats = chances * weights * chances.sum() / (chances * weights).sum()
     return weighed
+
+
+def doubt_odd_ones(faces: list[Face]) -> list[Face]:
+    """Doubts what differs from the photo's other tiles in size, shape or face, or has glare on its numeral."""
+    leeway = 0.3 + 0.6 * math.log(slant_of(faces))  # at a slant, near tiles differ from far ones
+    odd = _from_usual([[math.log(size_of(face.pose))] for face in faces]) > leeway
+    odd |= _from_usual([_squash(face) for face in faces]) > leeway + 0.05
+    odd |= _has_other_ground(faces)
+    odd |= [_is_rounded(face) or _has_glare(face, faces) for face in faces]
+    return [replace(face, doubted=True) if is_odd else face for face, is_odd in zip(faces, odd, strict=True)]
+
+
+def slant_of(faces: list[Face]) -> float:
+    """How many times the table is foreshortened: 1 from straight above, and 2 from 60° off."""
+    usual = np.median([_squash(face) for face in faces], axis=0)
+    return math.exp(math.hypot(*usual))
+
+
+def _squash(face: Face) -> list[float]:
+    """A vector for how far, and which way, the outline is squashed. Turning a tile on the table does not change it."""
+    axes = face.pose[RIGHT:] * [[TILE_SHAPE], [1]]
+    _turn, (long, short), ((x, y), _short_way) = np.linalg.svd(axes)
+    length = math.log(long / short)
+    angle = 2 * math.atan2(y, x)  # doubled, since an axis and its reverse are the same
+    return [length * math.cos(angle), length * math.sin(angle)]
+
+
+def _from_usual(vectors: list[list[float]] | Floats) -> Floats:
+    """How far each vector is from the median."""
+    distances: Floats = np.linalg.norm(vectors - np.median(vectors, axis=0), axis=1)
+    return distances
+
+
+def _has_other_ground(faces: list[Face]) -> NDArray[np.bool_]:
+    """Which faces have another tint than the rest. Shade and mixed light change it too, so they widen the limit."""
+    grounds = np.log([face.ground for face in faces])
+    brightness = grounds.mean(axis=1, keepdims=True)
+    tints = _from_usual(grounds - brightness)
+    return np.greater(tints, 0.08 + np.median(tints) + 0.15 * _from_usual(brightness))
+
+
+def _is_rounded(face: Face) -> bool:
+    """Whether the face is dark where a tile has its corners, as a sticker or a badge is."""
+    corners = [face.cutout[y : y + 3, x : x + 3].mean() for y in (6, 39) for x in (7, 30)]
+    return bool(sorted(corners)[2] < 0.6)
+
+
+def _has_glare(face: Face, faces: list[Face]) -> bool:
+    """Whether the face shines, and its ink is paler than on other tiles of that colour. Much of either is enough."""
+    lightness = face.cutout.min(axis=2)
+    rim = np.append(lightness[6:-6, [7, 8, 9, -10, -9, -8]], lightness[[6, 7, 8, -9, -8, -7], 10:-10])
+    over_its_rim = np.percentile(lightness[10:-10, 12:-12], 97) / np.percentile(rim, 90)
+    over_the_rest = face.ground.sum() / np.percentile([other.ground.sum() for other in faces], 80)
+    shine = max(over_its_rim, over_the_rest, 1) - 1
+    inks = [other.ink for other in faces if other is not face and other.tile.colour == face.tile.colour]
+    paleness = face.ink - median(inks or [face.ink])
+    return bool(2 * shine + paleness > 0.3)

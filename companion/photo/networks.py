@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import cv2
@@ -20,6 +20,7 @@ from companion.photo.picture import (
     Floats,
     Pose,
     distances_from,
+    face_colours,
     placed,
     pose_at,
     size_of,
@@ -60,6 +61,7 @@ class Face:
 
     pose: Pose
     cutout: Floats  # what was read, whitened
+    ground: Floats  # the colour that the numeral is printed on, before whitening
     straight: bool  # the cutout already had this pose, or nearly
     score: float  # of the place
     presence: float  # the chance that this is a tile at all
@@ -72,7 +74,12 @@ class Face:
         """How much both networks take this for a tile, from 0 to 1."""
         return self.score * self.presence
 
-    @property
+    @cached_property
+    def ink(self) -> float:
+        """The lightness of the darkest ink, where the ground is 1."""
+        return float(np.percentile(self.cutout[8:-8, 10:-10].min(axis=2), 2))
+
+    @cached_property
     def tile(self) -> Tile:
         """The likeliest tile."""
         number = int(self.numbers.sum(axis=0).argmax())
@@ -170,8 +177,10 @@ def read_places(picture: Image.Image, places: list[Place]) -> list[Face]:
 
 
 def _look(cutter: Cutter, places: list[Place]) -> Iterator[Face]:
-    cutouts = whitened(np.array([cutter.cutout(place.pose) for place in places]))
-    for place, cutout, odds, colour_odds, pose in zip(places, cutouts, *_read_both_ways(cutouts), strict=True):
+    as_lit = np.array([cutter.cutout(place.pose) for place in places])
+    cutouts = whitened(as_lit)
+    looks = zip(places, cutouts, face_colours(as_lit), *_read_both_ways(cutouts), strict=True)
+    for place, cutout, ground, odds, colour_odds, pose in looks:
         if size_of(pose) <= 0.5:
             continue
         chances = _chances(odds[:NO_TILE])
@@ -180,6 +189,7 @@ def _look(cutter: Cutter, places: list[Place]) -> Iterator[Face]:
         yield Face(
             pose=placed(place.pose, pose),
             cutout=cutout,
+            ground=ground,
             straight=bool(np.abs(pose - STRAIGHT).max() < 0.1),
             score=place.score,
             presence=float(1 - _chances(odds)[NO_TILE]),

@@ -64,6 +64,8 @@ def _shrunk(picture: Image.Image) -> Image.Image:
     """Shrinks by a whole factor, which is several times quicker than resizing."""
     factor = max(picture.size) / LONGEST_SIDE
     picture.draft("RGB", (int(picture.width / factor * 0.7) + 1, int(picture.height / factor * 0.7) + 1))
+    if picture.mode == "I;16":  # converting would clip it to white
+        picture = picture.point(lambda level: level / 257)
     if picture.mode not in ("RGB", "RGBA"):
         picture = picture.convert("RGB")
     whole_factor = max(1, round(max(picture.size) / LONGEST_SIDE))

@@ -7,32 +7,50 @@ import numpy as np
 from PIL import Image
 
 from companion.photo import Reading, SeenTile
-from companion.photo.doubts import settle_red_or_orange, settle_six_or_nine
+from companion.photo.doubts import doubt_odd_ones, settle_red_or_orange, settle_six_or_nine, slant_of
 from companion.photo.networks import CLEAR, Face, distinct, find_places, read_places
 from companion.photo.picture import CENTRE, RIGHT, distances_from, size_of, upright_picture
 from companion.photo.rows import rows_of, sets_of
-from companion.rules.language import _
+from companion.rules.language import Text, _
 from companion.rules.problems import Problem, Refused
+from companion.rules.sets import box_problems
+from companion.rules.tiles import Box, Tile
 
 # Steps of likeness to a tile.
 FAINT = 0.25
 LIKELY = 0.48
 PLAIN = 0.62
 
+STEEPEST_SLANT = 1.55  # 50° from straight above
+FEWEST_PIXELS = 22  # of a tile's size
+MOST_TILES_ACROSS = 60  # the picture's longest side, in tile sizes
 
-def read(data: bytes) -> Reading:
+
+def read(data: bytes, box: Box) -> Reading:
     """Does the work of `read_photo`."""
     picture = upright_picture(data)
     faces = _tiles_among(read_places(picture, find_places(picture)))
     if not faces:
         text = _("No tiles were found in this photo. Try again from above, closer, or with more light.")
         raise Refused(Problem("no-tiles", text))
-    faces = settle_red_or_orange(faces)
+    faces = settle_red_or_orange(doubt_odd_ones(faces))
     rows = [settle_six_or_nine(row) for row in rows_of(faces)]
+    problems = box_problems([face.tile for row in rows for face in row], box)
+    too_many = {problem.tiles[0] for problem in problems}
     sets = []
     for row in sets_of(rows):
-        sets.append(tuple(_seen(face, picture) for face in row))
-    return Reading(tuple(sets))
+        sets.append(tuple(_seen(face, picture, too_many) for face in row))
+    return Reading(tuple(sets), _advice(faces, picture))
+
+
+def _advice(faces: list[Face], picture: Image.Image) -> Text | None:
+    """How to take the photo again, if its tiles are too slanted or too small to trust."""
+    if slant_of(faces) > STEEPEST_SLANT:
+        return _("Tiles may be wrong or missing. Take the photo again from straight above.")
+    usual_size = median(size_of(face.pose) for face in faces)
+    if usual_size < max(FEWEST_PIXELS, max(picture.size) / MOST_TILES_ACROSS):
+        return _("Tiles may be wrong or missing. Take the photo again from closer up.")
+    return None
 
 
 def _tiles_among(faces: list[Face]) -> list[Face]:
@@ -74,10 +92,10 @@ def _is_beside(face: Face, other: Face) -> bool:
     return is_near and 0.75 < size / size_of(other.pose) < 1.33
 
 
-def _seen(face: Face, picture: Image.Image) -> SeenTile:
+def _seen(face: Face, picture: Image.Image, too_many: set[Tile]) -> SeenTile:
     x, y = (face.pose[CENTRE] / picture.size).clip(0, 1).tolist()
     size = size_of(face.pose) / picture.width
-    sure = _is_clear(face) and not face.doubted and _is_in_view(face, picture)
+    sure = _is_clear(face) and not face.doubted and face.tile not in too_many and _is_in_view(face, picture)
     return SeenTile(face.tile, round(x, 4), round(y, 4), round(size, 4), sure)
 
 

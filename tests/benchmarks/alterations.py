@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 from PIL import Image, ImageFilter
 
+from tests.photo.drawing import bottle, lid
+
 
 def scaled(side, picture):
     factor = side / max(picture.size)
@@ -36,6 +38,24 @@ def shadowed(picture):
 
 def blurred(picture):
     return picture.filter(ImageFilter.GaussianBlur(max(picture.size) / 500)), _in_place
+
+
+def glaring(picture):
+    """Small reflections of a warm lamp all over, some of which fall on a numeral."""
+    y, x = np.indices((picture.height, picture.width)) / max(picture.size)
+    spots = np.maximum(np.sin(47 * x + 11 * y) * np.sin(41 * y - 9 * x), 0)[..., None] ** 4
+    pixels = np.asarray(picture) + spots * [200, 170, 130]
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8)), _in_place
+
+
+def cluttered(picture):
+    """Beside the tiles lie a bottle with stickers, and a lid with three tiles printed on it."""
+    side = round(picture.height * 0.4)
+    copy = Image.new("RGB", (picture.width + side, picture.height), "gray")
+    copy.paste(picture)
+    copy.paste(lid().resize((side, side)), (picture.width, 0))
+    copy.paste(bottle().resize((side, side)), (picture.width, picture.height - side))
+    return copy, _in_place
 
 
 def _in_place(x, y):
@@ -81,4 +101,8 @@ ALTERATIONS = {
     "Cold light": partial(lit, (0.75, 0.9, 1.1), 2),
     "Hard shadows": shadowed,
     "Blurred": blurred,
+    "Slanted 55°": partial(slanted, 55),
+    "At 300 pixels": partial(scaled, 300),
+    "Glare": glaring,
+    "Beside stickers and a lid": cluttered,
 }

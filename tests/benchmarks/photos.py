@@ -25,18 +25,19 @@ COLUMNS = {
     "Wrong, yet sure": "{hidden:d}",
     "Sets grouped right": "{grouped:d} of {sets}",
     "Illegal sets read as legal": "{passed} of {illegal}",
+    "Photos with advice": "{advised:d}",
 }
 
 
 def read(server, photo):
-    """The sets, each a list of the call's tiles."""
+    """The sets, each a list of the call's tiles, and its advice."""
     response, content = Caller(server).answer("POST", "/api/photo", photo, "image/jpeg")
     answer = json.loads(content)
     if response.status != 200:
         assert answer["problems"][0]["code"] == "no-tiles", answer
-        return []
+        return [], None
     tiles = iter(answer["tiles"])
-    return [[next(tiles) for _ in each] for each in parse_sets(answer["sets"])]
+    return [[next(tiles) for _ in each] for each in parse_sets(answer["sets"])], answer["advice"]
 
 
 def marks(rows, size, labels, sets):
@@ -103,7 +104,8 @@ def main(folder):
             for name, labels in photos[start : start + batch]:
                 sets = _labelled_sets(labels)
                 for kind, photo, size, moved in copies(folder / name, labels):
-                    totals.setdefault(kind, Counter()).update(marks(read(server, photo), size, moved, sets))
+                    rows, advice = read(server, photo)
+                    totals.setdefault(kind, Counter()).update(marks(rows, size, moved, sets), advised=int(bool(advice)))
     print("| Photos |", " | ".join(COLUMNS), "|\n|---|" + "---|" * len(COLUMNS))
     for kind, count in totals.items():
         print(f"| {kind} |", " | ".join(COLUMNS.values()).format_map(count), "|")

@@ -3,7 +3,7 @@
 import io
 import math
 
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 from companion.rules.notation import parse_tiles
 
@@ -57,6 +57,27 @@ def table_of(sets, **looks):
     for place, tiles in enumerate(sets.split(" / ")):
         table.lay(tiles, 80 + place % 2 * 580, 90 + place // 2 * 140)
     return table
+
+
+def lid():
+    """The lid of a box, with three tiles printed on it in a bluish white."""
+    table = Table((300, 300), cloth=(20, 50, 150))
+    table.lay("r7 b7 k7", 90, 170, degrees=-12, gap=0.1)
+    ImageDraw.Draw(table.picture).text((150, 50), "Rummy", "gold", ImageFont.load_default(60), "mm")
+    return ImageChops.multiply(table.picture, Image.new("RGB", (300, 300), (215, 232, 255)))
+
+
+def bottle():
+    """The side of a dark bottle, with two stickers that have faces."""
+    picture = Image.new("RGB", (300, 300), (25, 25, 30))
+    pen = ImageDraw.Draw(picture)
+    for x, y, paper in ((90, 90, (240, 235, 225)), (200, 200, (130, 190, 200))):
+        pen.ellipse((x - 32, y - 42, x + 32, y + 42), paper, "white", 3)
+        pen.circle((x, y - 8), 22, None, INKS["r"], 3)
+        pen.circle((x - 8, y - 14), 3, INKS["r"])
+        pen.circle((x + 8, y - 14), 3, INKS["r"])
+        pen.arc((x - 12, y - 14, x + 12, y + 5), 20, 160, INKS["r"], 3)
+    return picture
 
 
 FORTY_TILES = (

@@ -47,6 +47,25 @@ def test_refusals(guest, body, kind, status, code):
     assert (response.status_code, codes(response)) == (status, [code])
 
 
+def test_the_editions_box_decides_how_many_copies_can_be_sure(guest):
+    def sure_with(query):
+        answer = guest.post(f"/api/photo{query}", data=table_of("r5 r5 r5").photo(), content_type="image/jpeg").json
+        return [seen["sure"] for seen in answer["tiles"]]
+
+    assert sure_with("") == [False] * 3
+    assert sure_with("?edition=xp") == [True] * 3
+    refused = guest.post("/api/photo?edition=chess", data=b"?", content_type="image/jpeg")
+    assert (refused.status_code, refused.json["problems"][0]["field"]) == (422, "edition")
+
+
+def test_advice_comes_with_the_tiles_in_the_phones_language(guest):
+    assert sends(guest, table_of(SETS).photo()).json["advice"] is None
+    small = saved(table_of(SETS).picture.resize((360, 270)))
+    answer = guest.post("/api/photo?lang=nl", data=small, content_type="image/jpeg").json
+    assert "van dichterbij" in answer["advice"]
+    assert len(answer["tiles"]) == 6
+
+
 def test_an_address_may_send_only_so_many(make_app):
     person = Person(make_app(PER_MINUTE={"photos": 1}))
     assert [sends(person, b"?").status_code for _ in range(2)] == [422, 429]

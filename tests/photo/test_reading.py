@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib.resources import files
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
@@ -131,6 +132,12 @@ def test_every_orientation_is_applied_even_beside_a_tag_of_the_wrong_type(kind):
 def test_kinds_of_file(kind, mode):
     picture = table_of("r1 b1 k1", size=(400, 300)).picture
     assert sets_in(saved(picture.convert(mode, palette=Image.Palette.ADAPTIVE), kind)) == "r1 b1 k1"
+
+
+def test_a_16_bit_greyscale_png_reads_as_an_8_bit_one_does():
+    grey = table_of("k1 k2 k3", size=(400, 300)).picture.convert("L")
+    deep = Image.fromarray(np.asarray(grey, np.uint16) * 257)
+    assert sets_in(saved(deep, "PNG")) == sets_in(saved(grey, "PNG")) == "k1 k2 k3"
 
 
 def test_a_page_of_numbers_holds_no_tiles():

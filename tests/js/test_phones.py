@@ -51,6 +51,7 @@ def test_provisional_figures_are_the_servers(host, edition):
         tried += EVERY_HOUSE_RULE
     for house_rules in tried:
         game = host.starts(edition, playing=TELLING_ROUNDS, house_rules=house_rules, open=True)
+        game.play(["", {"unopened": "unable", "rack": 7}, {"unopened": "declined", "rack": "9 j"}, 3])
         for winner in (0, 1, None, None):
             racks = [chance.choice(["r7 j", "3 12", 40]), chance.randint(1, 9), chance.choice([AWAY, 30]), "13 13"]
             game.play(["" if seat == winner else rack for seat, rack in enumerate(racks)])

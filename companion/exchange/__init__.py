@@ -1,1 +1,4 @@
-"""Games in and out, as CSV and JSON."""
+"""Games in and out: spreadsheets, BG Stats, a game's CSV and the scorebook file.
+
+`uploads` reads a file as games, `matching` compares them with those that are here, and `importing` saves or undoes.
+"""

@@ -93,9 +93,9 @@ def begin_import(into: Scorebook | None, key: str = "", file_name: str = "") -> 
     with writing(into_id):
         target = open_scorebook(into)
         ticket = Ticket(key or new_link(), _new_holding() if into else target.id, target.id, target.link)
-        row = Import(ticket=ticket.key, holding_id=ticket.holding_id, scorebook_id=into_id, touched_at=time.time())
-        row.file_name = file_name
-        db.session.add(row)
+        db.session.add(
+            Import(ticket=ticket.key, holding_id=ticket.holding_id, scorebook_id=into_id, file_name=file_name)
+        )
     return ticket
 
 
@@ -105,16 +105,19 @@ def import_games(ticket: Ticket, contents: FileContents, matcher: Matcher) -> li
     statuses = []
     changing = []
     for batch in batches(contents.games):
-        matches = matcher.match(batch)
-        for in_file, match in zip(batch, matches, strict=True):
+        new_games = []
+        for in_file, match in zip(batch, matcher.match(batch), strict=True):
             game = match.game
             statuses.append(GameStatus(match.status, game.setup.date, game.score_link, game.watch_link))
             _count(outcome, match, in_file if contents.uids else game)
             if match.status in ("continued", "replaced"):
                 changing.append(match)
+            if match.status == "both-kept":
+                game = replace(game, in_statistics=False)
+            if not game.id:
+                new_games.append(game)
         with writing(ticket.into_id):
             _touch(ticket, len(statuses) / contents.count)
-            new_games = [match.game for match in matches if not match.game.id]
             insert_games(ticket.holding_id, new_games, players_of=ticket.into_id)
     club = contents.club
     evenings = club.evenings if club else []

@@ -5,7 +5,6 @@ continuation, or else it differs and the person decides.
 """
 
 import datetime
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -70,7 +69,6 @@ class Matcher:
 
     def __post_init__(self) -> None:
         self._taken: set[int] = set()  # stored games that stand for a game in the file
-        self._replaced: set[int] = set()
         with reading():
             self._names = current_names(self.scorebook_id) if self.scorebook_id else {}
 
@@ -78,6 +76,7 @@ class Matcher:
         return self._names.get(name_key(name), name)
 
     def match(self, games: Sequence[GameRecord]) -> list[Match]:
+        """Returns a match for each game, in their order."""
         games = list(map(self._renamed, games))
         if self.again:
             return [Match("added", replace(game, uid=new_link())) for game in games]
@@ -88,13 +87,14 @@ class Matcher:
             by_uid = {game.uid: game for game in each_game(Game.scorebook_id == self.scorebook_id, Game.uid.in_(uids))}
             matches = {game.uid: self._by_history(game, by_uid.get(game.uid)) for game in games}
             unmatched = [_outline(game, self.is_dateless) for game in games if not matches[game.uid]]
-            related = self._related(unmatched, by_uid)
-        # Exact copies go first, so that an evening's second game is not taken for a change to its first.
-        for find in (self._same, self._shorter_or_longer, self._new_or_differing):
+            stored = self._candidates(unmatched) if unmatched else []
+        stored += [_outline(by_uid[new.game.uid], False) for new in unmatched if new.game.uid in by_uid]
+        stored.sort(key=lambda old: old.game.deleted)
+        # Known games go first, so that an evening's second game is not taken for a change to its first.
+        for find in (self._same_or_longer, self._new_or_differing):
             for new in unmatched:
-                uid = new.game.uid
-                if not matches[uid]:
-                    matches[uid] = find(new, [old for old in related[new] if old.game.id not in self._taken])
+                related = [old for old in stored if old.game.id not in self._taken and _are_related(new, old)]
+                matches[new.game.uid] = matches[new.game.uid] or find(new, related)
         results = []
         for match in filter(None, matches.values()):
             if not match.game.id and match.game.uid in by_uid:
@@ -126,42 +126,24 @@ class Matcher:
             return Match("continued", longer, [stored])
         return None
 
-    def _related(self, games: Sequence[_Outline], by_uid: dict[str, GameRecord]) -> dict[_Outline, list[_Outline]]:
-        """Returns, for each of these games, the stored ones that share a date and players with it, or its uid."""
-        if not games:
-            return {}
-        days = {day for new in games for day in new.days}
-        on_those_days = exists().where(StoredTally.game_id == Game.id, StoredTally.day.in_(days))
-        wanted: ColumnElement[bool] = Game.played_on.in_(days) | ((Game.played_on > min(days)) & on_those_days)
-        if not self.file_has_dates:
+    def _candidates(self, games: Sequence[_Outline]) -> list[_Outline]:
+        """Returns the stored games of these games' days or, if the file has no dates, of their players."""
+        wanted: ColumnElement[bool]
+        if self.file_has_dates:
+            days = {day for new in games for day in new.days}
+            on_those_days = exists().where(StoredTally.game_id == Game.id, StoredTally.day.in_(days))
+            wanted = Game.played_on.in_(days) | ((Game.played_on > min(days)) & on_those_days)
+        else:
             players = Player.name_key.in_({name for new in games for name in new.players})
             wanted = exists().where(StoredSeat.game_id == Game.id, StoredSeat.player_id == Player.id, players)
         rows = db.session.execute(select(Game.id, Game.uid).where(Game.scorebook_id == self.scorebook_id, wanted))
-        by_day = defaultdict(list)
-        for game in each_game(Game.id.in_([row.id for row in rows if row.uid not in self.file_uids])):
-            old = _outline(game, _is_dated_by_its_import(game))
-            for day in old.days if self.file_has_dates else days:
-                by_day[day].append(old)
+        skipped = {new.game.uid for new in games}
+        ids = [row.id for row in rows if row.uid not in self.file_uids and row.uid not in skipped]
+        return [_outline(game, _is_dated_by_its_import(game)) for game in each_game(Game.id.in_(ids))]
 
-        related = {}
-        for new in games:
-            near = dict.fromkeys(old for day in sorted(new.days) for old in by_day[day])
-            related[new] = [old for old in near if old.game.uid != new.game.uid and _are_related(new, old)]
-            if new.game.uid in by_uid:
-                related[new].insert(0, _outline(by_uid[new.game.uid], False))
-            related[new].sort(key=lambda old: old.game.deleted)
-        return related
-
-    def _same(self, new: _Outline, related: Sequence[_Outline]) -> Match | None:
+    def _same_or_longer(self, new: _Outline, related: Sequence[_Outline]) -> Match | None:
         for old in related:
-            if new.now in (old.now, old.at_first) and old.game.id not in self._replaced:
-                self._taken.add(old.game.id)
-                return _known(old.game)
-        return None
-
-    def _shorter_or_longer(self, new: _Outline, related: Sequence[_Outline]) -> Match | None:
-        for old in related:
-            if old.game.id in self._replaced or not new.players <= old.players:
+            if not new.players <= old.players:
                 continue
             # One day of a long game is no older copy of it, and a long game does not continue one day of several.
             is_one_day_of_it = len(new.days) == 1 < len(old.days)
@@ -184,9 +166,9 @@ class Matcher:
         if self.differing == "skip":
             return Match("known", others[0])
         if self.differing == "replace":
-            self._replaced.update(game.id for game in others)
+            self._taken.update(game.id for game in others)
             return Match("replaced", new.game, others)
-        return Match("both-kept", replace(new.game, in_statistics=False), others)
+        return Match("both-kept", new.game, others)
 
 
 def _known(stored: GameRecord) -> Match:
@@ -209,7 +191,9 @@ def _continued(stored: GameRecord, game: GameRecord, known_rounds: int) -> Match
 
 
 def _are_related(new: _Outline, old: _Outline) -> bool:
-    """Whether they share players and a date. Where a date is unknown, it may be any."""
+    """Whether they have one uid, or share players and a date. Where a date is unknown, it may be any."""
+    if new.game.uid == old.game.uid:
+        return True
     if len(new.players & old.players) < 2 or new.game.score.has_begun != old.game.score.has_begun:
         return False
     if new.days & old.days or (new.is_dateless and old.is_dateless):

@@ -1,16 +1,14 @@
-"""A whole scorebook as one JSON file. It holds no links: an import gets new ones."""
+"""Writes and reads a whole scorebook as one JSON file. It holds no links: an import gets new ones."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 from typing import IO, Annotated, Any, NamedTuple
 
 import ijson
-from pydantic import Field
+from pydantic import BaseModel, Field
 from pydantic_core import to_json
-from typing_extensions import TypedDict
 
 from companion.clubs.club_file import PackedClub, Uid, pack_club
 from companion.exchange.importing import FileContents
@@ -29,7 +27,8 @@ from companion.storage.database import reading
 from companion.storage.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, TOO_MANY_GAMES
 from companion.storage.old_formats import mend_changes, series_of, told_apart, upgraded
 
-FORMAT, VERSION = "tile-companion-scorebook", 3
+FORMAT = "tile-companion-scorebook"
+VERSION = 3
 LARGEST_FILE = LARGEST_SCOREBOOK + 50_000_000  # beside the changes, it holds names, clocks and saved rules
 DEEPEST = 20  # looking for a path takes memory by the square of the nesting
 
@@ -43,7 +42,7 @@ class TapJson(NamedTuple):
     rounds_before: values.Count = 0
 
 
-class GameJson(TypedDict):
+class GameJson(BaseModel):
     uid: Uid
     series: Uid
     people: list[values.Name]
@@ -54,7 +53,7 @@ class GameJson(TypedDict):
 
 
 def write_scorebook(scorebook_id: int, file: IO[bytes]) -> None:
-    """A few games at a time, with their changes as they are stored."""
+    """Writes a few games at a time, with their changes as they are stored."""
     with reading():
         head: dict[str, object] = {"format": FORMAT, "version": VERSION, "saved_rules": load_saved_rules(scorebook_id)}
         if club := pack_club(scorebook_id):
@@ -67,18 +66,18 @@ def write_scorebook(scorebook_id: int, file: IO[bytes]) -> None:
 
 
 def read_scorebook(file: IO[bytes]) -> FileContents:
-    """The games are read one at a time, as they are asked for."""
-    if _depth(file) > DEEPEST or next(_found(file, "format"), None) != FORMAT:
+    """Refuses a file that is no scorebook, or too new or too large. Its games are read as they are asked for."""
+    if _depth(file) > DEEPEST or _value_at(file, "format") != FORMAT:
         raise Refused(NOT_A_SCOREBOOK)
-    version = values.decode(values.Count, next(_found(file, "version"), None))
+    version = values.decode(values.Count, _value_at(file, "version"))
     if version > VERSION:
         raise Refused(Problem("newer-file", _("This file was written by a newer release. Upgrade to import it.")))
-    saved_rules = values.decode(list[NamedRules], next(_found(file, "saved_rules"), None))
-    club = values.decode(PackedClub | None, next(_found(file, "club"), None))
+    saved_rules = values.decode(list[NamedRules], _value_at(file, "saved_rules"))
+    club = values.decode(PackedClub | None, _value_at(file, "club"))
     uids = _uids(file)
-    if len(set(map(str, uids))) < len(uids) or (not uids and next(_found(file, "games"), None) != []):
+    if len(set(map(str, uids))) < len(uids) or (not uids and _value_at(file, "games") != []):
         raise Refused(NOT_A_SCOREBOOK)
-    bodies = _of_first_format(file, uids) if version == 1 else _found(file, "games.item")
+    bodies = _of_first_format(file, uids) if version == 1 else _values_at(file, "games.item")
     if version < 3:
         bodies = map(_mended, bodies)
     evenings = club.evenings if club else []
@@ -87,19 +86,23 @@ def read_scorebook(file: IO[bytes]) -> FileContents:
 
 
 def _uids(file: IO[bytes]) -> list[Any]:
-    """Refuses what is past a limit before any game is held in memory."""
-    found = [(uid, file.tell()) for uid in islice(_found(file, "games.item.uid"), MOST_GAMES + 1)]
-    if len(found) > MOST_GAMES:
+    """Returns the games' uids. Refuses what is past a limit before any game is held in memory."""
+    uids = [(uid, file.tell()) for uid in islice(_values_at(file, "games.item.uid"), MOST_GAMES + 1)]
+    if len(uids) > MOST_GAMES:
         raise TooLarge(TOO_MANY_GAMES)
-    places = [*(place for _uid, place in found), file.tell()]
+    places = [*(place for _uid, place in uids), file.tell()]
     # This is only roughly a game's size. Saving measures it exactly.
     if any(end - start > 2 * LARGEST_GAME for start, end in pairwise(places)):
         raise TooLarge(GAME_TOO_LARGE)
-    return [uid for uid, _place in found]
+    return [uid for uid, _place in uids]
 
 
-def _found(file: IO[bytes], path: str) -> Iterator[Any]:
-    """The values at that path, without holding the rest of the file."""
+def _value_at(file: IO[bytes], path: str) -> Any:
+    return next(_values_at(file, path), None)
+
+
+def _values_at(file: IO[bytes], path: str) -> Iterator[Any]:
+    """Yields the values at that path, without holding the rest of the file."""
     with _from_the_start(file):
         yield from ijson.items(file, path, use_float=True)
 
@@ -114,7 +117,8 @@ def _depth(file: IO[bytes]) -> int:
 @contextmanager
 def _from_the_start(file: IO[bytes]) -> Iterator[None]:
     file.seek(0)
-    file.seek(len(BOM_UTF8) if file.read(len(BOM_UTF8)) == BOM_UTF8 else 0)
+    if file.read(len(BOM_UTF8)) != BOM_UTF8:
+        file.seek(0)
     try:
         yield
     except (ijson.JSONError, ValueError):
@@ -133,21 +137,21 @@ def _games(bodies: Iterable[Any], at_tables: set[str]) -> Iterator[GameRecord]:
         except Refused as refused:
             problem = refused.problems[0]
             why = _("Game {number} in the file: {why}", number=number, why=problem.text)
-            raise Refused(replace(problem, text=why, field="")) from None
+            raise Refused(Problem(problem.code, why)) from None
 
 
 def _of_first_format(file: IO[bytes], uids: list[Any]) -> Iterator[dict[str, Any]]:
     try:
-        series = series_of(zip(uids, list(_found(file, "games.item.rematch_uid")), strict=True))
-        editions = list(_found(file, "editions.item"))
-        for game in _found(file, "games.item"):
+        series = series_of(zip(uids, list(_values_at(file, "games.item.rematch_uid")), strict=True))
+        editions = list(_values_at(file, "editions.item"))
+        for game in _values_at(file, "games.item"):
             yield game | upgraded(game, editions[game["edition"]]) | {"series": series[game["uid"]]}
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise Refused(NOT_A_SCOREBOOK) from None
 
 
 def _mended(body: Any) -> Any:
-    """An earlier release exported what it had let in. If the game is damaged besides, decoding it says how."""
+    """Repairs what an earlier release let into a game. If the game is damaged besides, decoding it says how."""
     with suppress(LookupError, TypeError, AttributeError, ArithmeticError):
         seated = mend_changes(body["changes"])
         body["people"] = told_apart(body["people"], seated)
@@ -155,16 +159,16 @@ def _mended(body: Any) -> Any:
 
 
 def _read_game(body: GameJson) -> GameRecord:
-    if not can_be_replayed(body["changes"], len(body["people"])):
+    if not can_be_replayed(body.changes, len(body.people)):
         raise Refused(NOT_A_SCOREBOOK)
     game = GameRecord(
-        people=tuple(body["people"]),
-        history=replay(body["changes"]),
-        taps=tuple(Tap(*tap) for tap in body["taps"]),
-        in_statistics=body["in_statistics"],
-        deleted=body["deleted"],
-        uid=body["uid"],
-        series=body["series"],
+        people=tuple(body.people),
+        history=replay(body.changes),
+        taps=tuple(Tap(*tap) for tap in body.taps),
+        in_statistics=body.in_statistics,
+        deleted=body.deleted,
+        uid=body.uid,
+        series=body.series,
     )
     refuse(islice(game_problems(game), 1))
     return game

@@ -66,8 +66,7 @@ def preview_upload(upload: Upload) -> Preview:
             preview.counts[match.status] += 1
             shown = preview.differing if match.status == "both-kept" else preview.new
             if match.status not in ("known", "deleted") and len(shown) < MOST_LISTED:
-                game = replace(match.game, in_statistics=True) if shown is preview.differing else match.game
-                shown.append(Match(match.status, game, match.stored[:3]))
+                shown.append(match._replace(stored=match.stored[:3]))
     return preview
 
 

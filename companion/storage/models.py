@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration."""
 
+import time
 from datetime import date
 from typing import Annotated, Any
 
@@ -37,7 +38,7 @@ class Import(Model):
     ticket: Mapped[str] = mapped_column(primary_key=True)
     holding_id: Mapped[int | None] = mapped_column(ForeignKey("scorebooks.id", ondelete="SET NULL"))
     scorebook_id: Mapped[int | None] = mapped_column(ForeignKey("scorebooks.id", ondelete="CASCADE"))
-    touched_at: Mapped[float] = mapped_column(Double)
+    touched_at: Mapped[float] = mapped_column(Double, default=time.time)
     done: Mapped[float] = mapped_column(Double, default=0)
     outcome: Mapped[str | None]  # an `ImportOutcome`, as JSON
     file_name: Mapped[str] = mapped_column(server_default="")

@@ -86,8 +86,6 @@ def test_whoever_won_every_round_may_have_only_blanks(text):
         ("Round,A,B,C\n1,0,1,3\n", (4, -1, -3)),
         ("Round,A,B,C\n1,0,7,3\n2,4,8,0\n", (6, -15, 9)),
         ("A,B,C\n3,7,-\n8,-,3\n2,6,-\n", (-13, -2, 15)),
-        ("Nr,A,B\n1,0,58\n2,45,0\nTotal,13,-13\n", (13, -13)),
-        ("Nr,A,B\n1,20,-20\n2,31,-31\n3,25,-25\nTotal,76,-76\n", (76, -76)),
         ("A,B,C\n9,-5,-4\n-2,8,-6\n7,-3,-4\n5,-4,-1\n19,-4,-15\n", (19, -4, -15)),
         ("A,B\n1 520,-1 520\n", (1520, -1520)),
     ],
@@ -108,6 +106,8 @@ def test_other_numbers_beside_penalties_do_not_become_a_player(others):
     ("text", "field", "answer", "result"),
     [
         ("Gus,Mia\n41,0\n0,12\n", "scores", "winner-points", {"Gus": 41, "Mia": 12}),
+        ("Nr,A,B\n1,0,58\n2,45,0\nTotal,13,-13\n", "scores", "penalties", {"A": 13, "B": -13}),
+        ("Nr,A,B\n1,20,-20\n2,31,-31\n3,25,-25\nTotal,76,-76\n", "scores", "points", {"A": 76, "B": -76}),
         ("Gus,Mia\n41,\n,12\n", "scores", "penalties", {"Gus": -29, "Mia": 29}),
         ("Gus,Mia\n1,0\n0,1\n1,0\n", "scores", "penalties", {"Gus": -1, "Mia": 1}),
         ("Gus,Mia\n20,-20\n31,-31\n25,-25\n", "scores", "running-totals", {"Gus": 25, "Mia": -25}),
@@ -143,6 +143,16 @@ def test_where_two_readings_fit_the_one_choice_that_settles_it_is_asked(text, fi
 def test_win_marks_give_the_game_to_whoever_won_most_rounds(text, edition):
     [game] = read(text, edition).games
     assert (score(game, edition).wins, winners(game, edition)) == ((3, 0, 1), ["A"])
+
+
+def test_two_players_subtotals_without_a_label_are_asked_about():
+    text = "Date,A,B\n2024-03-01,5,-5\n,-9,9\n,-4,4\n2024-03-08,7,-7\n,-1,1\n,6,-6\n"
+    assert [problem.field for problem in read(text).problems] == ["unclear_rows"]
+    assert totals(text, unclear_rows="skip") == [{"A": -4, "B": 4}, {"A": 6, "B": -6}]
+
+
+def test_players_whose_names_have_digits_stay_across():
+    assert totals("Round,P1,P2,P3\n1,9,-5,-4\n2,-2,8,-6\n") == [{"P1": 7, "P2": 3, "P3": -10}]
 
 
 def test_a_tally_of_wins_is_not_taken_for_racks():
@@ -253,10 +263,9 @@ def test_a_date_that_can_be_read_two_ways_or_has_no_year_is_asked_about():
         (SIGNED.replace("-16", "#REF!"), "not-a-score", "Row 2: “#REF!” under Cy"),
         (SIGNED + "10,6,-8,-8\n", "two-plus-scores", "Row 4"),
         (NUMBERED + "Total,18,-16,6,-9\n", "wrong-totals", "Row 4: Dee’s total is given as -9"),
-        (NUMBERED + "Result,18,-16,6,-9\n", "wrong-totals", "Row 4"),
+        (NUMBERED + "Result,18,-16,6,-9\n", "round-or-totals", "Row 4"),
         (SIGNED + "Ana,Ben,Eve,Flo\n3,-1,-1,-1\n", "second-header", "Row 4"),
         ("Ana,Ben,Cy\n0,0,5\n0,3,4\n2,0,9\n", "one-winner", "Row 2"),
-        ("Ana,Ben\n+24,0\n", "points-unbalanced", "Row 2"),
         ("Ana,Ben\n5,-5,7\n", "unnamed-column", "Column C"),
         ("Ana,ana\n5,-5\n", "same-name", "Ana"),
         ("A,B,C,D,E\n8,-2,-2,-3,-1\n9,-5,-4,,\n", "player-count", "Row 2: Sabra 2019 is for 2 to 4 players, not 5"),

@@ -4,7 +4,7 @@ The columns are explained one kind at a time. Those that nothing explains are th
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from companion.exchange.proposal import Choices, Question, Role
@@ -94,13 +94,16 @@ def find_columns(grid: Grid, header: GridRow, below: Sequence[GridRow], choices:
             column.role = "player"
         columns.append(column)
 
-    _find_dates(columns)
-    _find_round_numbers(columns, columns[first] if len(rounds) < len(scored) else None)
+    labelled = first if len(rounds) < len(scored) else None
     for column in _unexplained(columns):
         filled = [cell for cell in column.cells if not says(cell, "nothing") and not says(cell, "tick")]
         is_remark = says(column.heading, "remarks") and not any(column.numbers)
         if not filled:
             column.ignore(_NO_SCORES)
+        elif 2 * sum(date_in(cell) is not None for cell in filled) > len(filled):
+            column.role = "date"
+        elif _numbers_the_rounds(column, has_labels=column.index == labelled):
+            column.role = "round"
         elif is_remark or 2 * sum(map(is_like_a_score, filled)) < len(filled):
             column.ignore(_("It holds text, not scores."))
         elif named:
@@ -130,8 +133,7 @@ def column_problems(columns: Columns, grid: Grid) -> list[Problem]:
             problems.append(Question("round-or-player", text, field="players", example=certain, column=column.key))
         elif not column.heading:
             problems.append(Problem("unnamed-column", grid.placed(label, _("A player needs a name above the scores."))))
-    for problem in same_names([column.heading for column in players if column.heading]):
-        problems.append(replace(problem, field=""))
+    problems += same_names([column.heading for column in players if column.heading])
     if len(players) < FEWEST_PLAYERS:
         text = _("Scores were found for fewer than two players. Give each player a column, and each round a row.")
         problems.append(Problem("no-players", grid.placed("", text)))
@@ -146,38 +148,20 @@ def _may_be_players(columns: Columns) -> list[SheetColumn]:
     return [column for column in columns if column.role in (None, "player")]
 
 
-def _give_role(column: SheetColumn, role: Role, columns: Columns) -> None:
-    """Only one column holds the dates, and only one the round numbers."""
-    if any(other.role == role for other in columns):
-        column.ignore(_NO_SCORES)
-    else:
-        column.role = role
-
-
 def _row_sums(columns: Columns) -> list[int]:
     return [sum(filter(None, row)) for row in zip(*(column.numbers for column in columns), strict=True)]
 
 
-def _find_dates(columns: Columns) -> None:
-    for column in _unexplained(columns):
-        filled = [cell for cell in column.cells if not says(cell, "nothing")]
-        if 2 * sum(date_in(cell) is not None for cell in filled) > len(filled):
-            _give_role(column, "date", columns)
-
-
-def _find_round_numbers(columns: Columns, labelled: SheetColumn | None) -> None:
-    """`labelled` is the column that has words such as “Total” between its numbers."""
-    # From the right, because a game's number stands before its rounds' numbers.
-    for column in reversed(_unexplained(columns)):
-        numbers = [number for number in map(round_number_in, column.cells) if number is not None]
-        if not _is_counting(numbers) or any(number is not None and number <= 0 for number in column.numbers):
-            continue
-        is_full = len(numbers) == len(column.cells)
-        is_named = says(column.heading, "round") or column is labelled or (is_full and not any(column.numbers))
-        changes = sum(before != after for before, after in pairwise(numbers))
-        never_repeats = changes == len(numbers) - 1 >= BEYOND_CHANCE - 1
-        if never_repeats or (is_named and (changes or (is_full and numbers[0] == 1))):
-            _give_role(column, "round", columns)
+def _numbers_the_rounds(column: SheetColumn, has_labels: bool) -> bool:
+    """`has_labels` says that it has words such as “Total” between its numbers."""
+    numbers = [number for number in map(round_number_in, column.cells) if number is not None]
+    if not _is_counting(numbers) or any(number is not None and number <= 0 for number in column.numbers):
+        return False
+    is_full = len(numbers) == len(column.cells)
+    is_named = says(column.heading, "round") or has_labels or (is_full and not any(column.numbers))
+    changes = sum(before != after for before, after in pairwise(numbers))
+    never_repeats = changes == len(numbers) - 1 >= BEYOND_CHANCE - 1
+    return never_repeats or (is_named and (changes > 0 or (is_full and numbers[0] == 1)))
 
 
 def _is_counting(numbers: Sequence[int]) -> bool:
@@ -283,8 +267,7 @@ def _find_players_without_numbers(columns: Columns) -> None:
     has_no_winner = all(numbers) and len({number > 0 for number in filter(None, numbers)}) == 1
     spare = []
     for column in columns:
-        is_unnumbered = column.why_ignored is _NO_SCORES and not any(map(round_number_in, column.cells))
-        if is_unnumbered and column.heading and not says(column.heading, "remarks"):
+        if column.why_ignored is _NO_SCORES and column.heading and not says(column.heading, "remarks"):
             spare.append(column)
     ticked = [column for column in spare if any(map(has_mark, column.cells))]
     if ticked and not numbers:

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from companion.exchange.proposal import Choices, FileGame, LeftOut, Question, first_few, reseated
-from companion.exchange.spreadsheets.cells import has_mark, is_word, number_in, says
+from companion.exchange.spreadsheets.cells import is_word, number_in, says, text_in
 from companion.exchange.spreadsheets.columns import column_problems, find_columns, find_header
 from companion.exchange.spreadsheets.dates import read_dates
 from companion.exchange.spreadsheets.grid import MOST_COLUMNS, Grid, formula_problems
-from companion.exchange.spreadsheets.rows import RoundFinder, ScoreRow, SheetReading, read_rows, sort_rows
+from companion.exchange.spreadsheets.rows import ScoreRow, SheetReading, find_rounds, read_rows, sort_rows
 from companion.exchange.spreadsheets.scores import SheetRound, are_totals, read_rounds, require_points, whole_games
 from companion.games.starting import seat_count_problems
 from companion.rules.editions import FEWEST_PLAYERS, MOST_SEATS, Edition
@@ -59,6 +59,11 @@ def read_spreadsheet(grids: Sequence[Grid], rules: Edition, choices: Choices) ->
     if not grids:
         text = _("Nothing is written in this file. If its scores are on a hidden sheet, show that sheet first.")
         raise Refused(Problem("empty-file", text))
+    for name in choices.players:
+        cells = (text_in(cell) for grid in grids for row in grid.rows[:MOST_COLUMNS] for cell in row.cells)
+        if name_key(name) not in map(name_key, cells):
+            text = _("No column is called “{name}”.", name=quoted(name))
+            raise Refused(Problem("unknown-column", text, field="players"))
     if choices.sheet:
         wanted = [grid for grid in grids if grid.name in choices.sheet]
     else:
@@ -107,15 +112,15 @@ def _read_either_way_round(grids: Sequence[Grid], rules: Edition, choices: Choic
     """Most sheets have the players across. Some list them down the side."""
     if faults := [problem for grid in grids for problem in formula_problems(grid)]:
         return FileReading(problems=first_few(faults))
+    can_turn = all(len(grid.rows) <= MOST_COLUMNS for grid in grids)
+    if choices.players_down and can_turn:
+        return _read([grid.turned() for grid in grids], rules, choices)
     across = _read(grids, rules, choices)
-    if choices.players_down is False or any(len(grid.rows) > MOST_COLUMNS for grid in grids):
-        return across
-    has_names = len(across.names) >= FEWEST_PLAYERS and not all(map(has_mark, across.names))
-    side = [row.cells[0] for row in grids[0].rows if any(map(has_mark, row.cells[1:]))]
-    may_be_down = (across.problems or not has_names) and sum(map(is_word, side)) >= FEWEST_PLAYERS
-    if choices.players_down or may_be_down:
+    has_names = sum(map(is_word, across.names)) >= FEWEST_PLAYERS
+    has_words_down = any(is_word(row.cells[0]) for row in grids[0].rows[1:])
+    if choices.players_down is None and can_turn and has_words_down and (across.problems or not has_names):
         down = _read([grid.turned() for grid in grids], rules, choices)
-        if choices.players_down or not down.problems or (not has_names and len(down.names) >= FEWEST_PLAYERS):
+        if sum(map(is_word, down.names)) >= FEWEST_PLAYERS and not (has_names and down.problems):
             return down
     return across
 
@@ -147,22 +152,12 @@ def _read_sheet(reading: FileReading, grid: Grid, rules: Edition, choices: Choic
             column.heading = known[name_key(column.heading)]
         elif column.role == "player":
             reading.names.append(column.heading)
-    if not grid.is_one_of_several:
-        _require_named_players(reading, choices)
     refuse(first_few(column_problems(sheet.columns, grid)))
     sort_rows(sheet, sheet.header, choices)
 
 
-def _require_named_players(reading: FileReading, choices: Choices) -> None:
-    for name in choices.players:
-        if name_key(name) not in map(name_key, reading.names):
-            text = _("No column is called “{name}”.", name=quoted(name))
-            raise Refused(Problem("unknown-column", text, field="players"))
-
-
 def _all_rows(reading: FileReading, rules: Edition, choices: Choices) -> list[ScoreRow]:
     """Returns the rows of all sheets. Asks if one sheet may only repeat or sum up another."""
-    _require_named_players(reading, choices)
     dates = read_dates([cell for sheet in reading.sheets for cell in sheet.date_cells], choices)
     by_sheet = [rows for sheet in reading.sheets if (rows := read_rows(sheet, dates, rules.most_players))]
     by_sheet.sort(key=lambda rows: _day(rows[-1]))
@@ -183,9 +178,8 @@ def _day(row: ScoreRow) -> datetime.date:
 
 def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choices: Choices) -> None:
     """Adds to the reading how the scores are kept, and the games."""
-    finder = RoundFinder(rows, choices)
-    rounds = sorted(finder.rounds, key=_day)
-    carried = finder.carried
+    carried, rounds = find_rounds(rows, choices)
+    rounds.sort(key=_day)
     rows = [carried, *rounds] if carried else rounds
     if not rows:
         raise Refused(_NO_ROUNDS)
@@ -193,13 +187,13 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
     if reading.scores or not rounds:
         reading.games = [_game_of_totals(row, reading.scores == "wins", rules) for row in rows]
         return
-    if carried and not are_totals(carried, rules):
-        text = _("This stands above the rounds, but cannot be totals carried over under these rules. Leave it out.")
-        raise Refused(Problem("not-carried", carried.placed(text), field="skip"))
     if carried:
+        if not are_totals(carried, rules):
+            text = _("This stands above the rounds, but cannot be totals carried over under these rules. Leave it out.")
+            raise Refused(Problem("not-carried", carried.placed(text), field="skip"))
         reading.carried = carried.placed(_("It is read as totals carried over."))
 
-    attempt = read_rounds(rounds, rules, choices, finder.ruled_out)
+    attempt = read_rounds(rounds, rules, choices)
     reading.scores = attempt.scores
     everything = list(zip(rounds, attempt.rounds, strict=True))
     games = []

@@ -2,9 +2,10 @@
 
 import datetime
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Literal
 
 from companion.exchange.proposal import UNCLEAR_ROWS, Choices, Question, Role, first_few
 from companion.exchange.spreadsheets.cells import has_mark, is_word, number_in, round_number_in, says
@@ -14,11 +15,10 @@ from companion.exchange.spreadsheets.grid import Grid, GridRow
 from companion.rules.editions import FEWEST_PLAYERS
 from companion.rules.language import Text, _, ngettext, quoted
 from companion.rules.problems import Problem, Refused, refuse
-from companion.storage.values import MOST_CARRIED
 
-ONLY_ZEROS = _("It holds only zeros.")
+_ONLY_ZEROS = _("It holds only zeros.")
 _RIGHT_TOTALS = _("It holds totals, and they are right.")
-_NOT_A_ROUND = _("It is not a round.")
+_RowKind = Literal["round", "totals", "other", "unclear"]
 
 
 @dataclass(eq=False)
@@ -45,7 +45,7 @@ class ScoreRow:
     date: datetime.date | None
     round_number: int | None
     label: str | None  # what stands where other rows have a number or a date
-    game: int = 0  # how often the round numbers have started again
+    game: int  # how often the round numbers have started again
 
     @property
     def game_key(self) -> object:
@@ -120,20 +120,29 @@ def read_rows(sheet: SheetReading, dates: Dates, most_players: int) -> list[Scor
     ticks_count = not any(number_in(row.cells[index]) for row in sheet.scored for index in players.values())
     upcoming = sheet.date_cells[::-1]
     date = None
+    game = 0
+    numbers: list[int] = []  # of this game's rounds
     rows = []
     faults = []
     for grid_row, label in zip(sheet.scored, _labels(sheet), strict=True):
         while upcoming and upcoming[-1].row <= grid_row.number:
-            date = dates[upcoming.pop()]  # a date holds until the next
+            next_date = dates[upcoming.pop()]  # a date holds until the next
+            if next_date != date:
+                date = next_date
+                numbers = []
+        # A game's number stands before its rounds' numbers.
+        round_number = round_number_in(grid_row.cells[round_columns[-1]]) if round_columns else None
+        if numbers and numbers[0] == round_number != numbers[-1]:
+            game += 1
+            numbers = []
+        if round_number is not None:
+            numbers.append(round_number)
         cells = {name: grid_row.cells[index] for name, index in players.items()}
-        round_number = round_number_in(grid_row.cells[round_columns[0]]) if round_columns else None
-        row = ScoreRow(sheet, grid_row.number, cells, {}, date, round_number, label)
+        row = ScoreRow(sheet, grid_row.number, cells, {}, date, round_number, label, game)
         for name, cell in cells.items():
             score = 1 if ticks_count and says(cell, "tick") else number_in(cell)
-            if score is not None and abs(score) <= MOST_CARRIED:
+            if score is not None:
                 row.scores[name] = score
-            elif score is not None:
-                faults.append(Problem("not-a-score", row.placed(too_many_points(score))))
             elif says(cell, "nothing") or says(cell, "tick"):
                 continue
             elif not label or says(label, "total"):  # averages and ranks are written in other ways
@@ -142,13 +151,9 @@ def read_rows(sheet: SheetReading, dates: Dates, most_players: int) -> list[Scor
         if row.nonzero or (label is None and FEWEST_PLAYERS <= len(row.scores) <= most_players):
             rows.append(row)
         else:
-            row.leave_out(ONLY_ZEROS)
+            row.leave_out(_ONLY_ZEROS)
     refuse(first_few(faults))
     return rows
-
-
-def too_many_points(points: int) -> Text:
-    return _("{points} is more points than anyone can score.", points=points)
 
 
 def _labels(sheet: SheetReading) -> list[str | None]:
@@ -175,154 +180,92 @@ def _labels(sheet: SheetReading) -> list[str | None]:
     return labels
 
 
-@dataclass
-class _Sums:
-    """What some rounds add up to."""
-
-    rounds: int = 0
-    written: Counter[str] = field(default_factory=Counter)
-    as_points: Counter[str] = field(default_factory=Counter)  # with penalties turned into plus and minus points
-
-
-class RoundFinder:
-    """Goes down the rows as someone would who checks them with a pencil. Refuses wrong totals, and asks in doubt."""
-
-    def __init__(self, rows: Sequence[ScoreRow], choices: Choices) -> None:
-        self.choices = choices
-        self.last_row = rows[-1]
-        self.rounds: list[ScoreRow] = []
-        self.carried: ScoreRow | None = None  # totals from before the first round
-        self.ruled_out: set[str] = set()  # ways of keeping score that would not give the totals
-        self.unclear: list[ScoreRow] = []
-        self.wrong: list[Problem] = []
-        self.labels_its_totals = any(row.label for row in rows)
-        numbers = [row.round_number for row in rows if row.round_number is not None]
-        self.counts_down = len(numbers) > 2 and numbers[0] == numbers[1] + 1 == numbers[2] + 2
-        self.overall = _Sums()
-        self.this_sheet = _Sums()
-        self.this_game = _Sums()
-        self.since_totals = _Sums()
-
-        if rows[0].label and all(row.round_number != 2 or self.counts_down for row in rows[1:2]):
-            self._read_top(rows[0], rows[1:])
-            rows = rows[1:]
-        # Between two players a round often equals the sum of others. Real subtotals come with totals at the end.
-        self.expects_subtotals = any(len(row.scores) > FEWEST_PLAYERS for row in rows) or _ends_with_totals(rows)
-        for row in rows:
-            is_round = self._is_round(row) if row.label is None else self._is_round_despite_label(row, row.label)
-            if is_round:
-                self._add(row)
-            else:
-                self.since_totals = _Sums()
-        # Formulas show zeros for rounds that were not played. Only between other rounds can zeros be a blocked one.
-        while self.rounds and not self.rounds[-1].nonzero and choices.scores != "running-totals":
-            self.rounds.pop().leave_out(ONLY_ZEROS)
-
-        refuse(first_few(self.wrong))
-        if self.unclear and not choices.unclear_rows:
-            text = ngettext(
-                "Is this a round, or is it totals?",
-                "Is this a round, or is it totals? Your answer holds for {count} such rows.",
-                len(self.unclear),
-            )
-            placed = self.unclear[0].placed(text)
-            raise Refused(Question("round-or-totals", placed, field="unclear_rows", answers=UNCLEAR_ROWS))
-
-    @property
-    def spans(self) -> list[_Sums]:
-        return [self.overall, self.this_sheet, self.this_game, self.since_totals]
-
-    def _read_top(self, top: ScoreRow, below: Sequence[ScoreRow]) -> None:
-        """A labelled row above the rounds holds their totals, or totals that are carried over."""
-        totals: Counter[str] = Counter()
-        for row in below:
-            totals.update(row.scores)
-        if below and not _differing(totals, top):
+def find_rounds(rows: Sequence[ScoreRow], choices: Choices) -> tuple[ScoreRow | None, list[ScoreRow]]:
+    """Returns the totals that are carried over, if any, and the rounds. Refuses wrong totals, and asks in doubt."""
+    carried = None
+    # What the rounds so far add up to, by span, as written and with penalties turned into plus and minus points.
+    sums: dict[object, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
+    top, *below = rows
+    if top.label and not (below and below[0].round_number == 2):
+        rows = below
+        if below and all(score == sum(row.scores.get(name, 0) for row in below) for name, score in top.scores.items()):
             top.leave_out(_RIGHT_TOTALS)
         else:
-            self.carried = top
-            self.overall.written.update(top.scores)
+            carried = top
+            sums["all"][0].update(top.scores)
 
-    def _is_round(self, row: ScoreRow) -> bool:
-        if row.round_number is not None or not row.nonzero or self.choices.scores == "running-totals":
-            return True
-        summed = next((sums for sums in self.spans if not _differing(sums.written, row)), None)
-        if summed is None:
-            return True
-        is_grand_total = row is self.last_row and summed is self.overall
-        is_no_chance = is_grand_total and summed.rounds >= BEYOND_CHANCE and len(row.nonzero) > FEWEST_PLAYERS
-        if is_no_chance or not _could_be_a_round(row):
-            row.leave_out(_RIGHT_TOTALS)
-            return False
-        is_subtotal = self.expects_subtotals and summed.rounds > 1
-        if (is_grand_total or is_subtotal) and not self.labels_its_totals:
-            return self._ask(row)
-        return True
-
-    def _is_round_despite_label(self, row: ScoreRow, label: str) -> bool:
-        possible = [sums.written for sums in self.spans] + [sums.as_points for sums in self.spans]
-        nearest = min(possible, key=lambda totals: len(_differing(totals, row)))
-        differing = _differing(nearest, row)
-        is_total = says(label, "total")
-        if not label and (differing or self.unclear):  # the round numbers may just have stopped
-            return self._ask(row)
-        if not differing:
-            row.leave_out(_RIGHT_TOTALS)
-            self.ruled_out.add("running-totals")
-            if all(_differing(sums.written, row) for sums in self.spans):
-                self.ruled_out |= {"winner-points", "win-marks"}
-        elif self.rounds and row.nonzero == self.rounds[-1].nonzero and is_total:
-            row.leave_out(_RIGHT_TOTALS)  # under running totals, they repeat the last row
-        elif (self.rounds or self.carried) and not self.since_totals.rounds and not is_total:
-            row.leave_out(_NOT_A_ROUND)  # ranks or wins, under the totals
-        elif is_total or 2 * len(differing) < len(row.scores):
-            name = differing[0]
-            facts = {"name": name, "given": row.scores.get(name, 0), "total": nearest[name]}
-            text = _("{name}’s total is given as {given}, but the rounds add up to {total}.", **facts)
-            self.wrong.append(Problem("wrong-totals", row.placed(text)))
+    rounds: list[ScoreRow] = []
+    unclear: list[ScoreRow] = []
+    for row in rows:
+        spans = [sums[span] for span in ("all", row.sheet, row.game_key, "since totals")]
+        if row.label is None:
+            kind = _kind_of_plain_row(row, [written for written, _points in spans], rounds, rows[-1], choices)
+        elif not row.label and unclear:  # the round numbers have stopped
+            kind = "unclear"
         else:
-            return self._ask(row)
-        return False
-
-    def _ask(self, row: ScoreRow) -> bool:
-        """Returns whether the person said that such a row is a round."""
-        self.unclear.append(row)
-        if self.choices.unclear_rows == "rounds":
-            return True
-        row.leave_out(_NOT_A_ROUND)
-        return False
-
-    def _add(self, row: ScoreRow) -> None:
-        if self.rounds:
-            last = self.rounds[-1]
-            earlier, later = (row, last) if self.counts_down else (last, row)
-            starts_again = later.round_number == 1 and earlier.round_number not in (None, 1) and row.date == last.date
-            row = replace(row, game=last.game + starts_again)
-            if row.sheet is not last.sheet:
-                self.this_sheet = _Sums()
-            if row.game_key != last.game_key:
-                self.this_game = _Sums()
-        self.rounds.append(row)
-        points = {name: -abs(penalty) for name, penalty in row.nonzero.items()}
-        winners = [name for name in (*row.scores, *row.cells) if name not in points]
-        if winners:
-            points[winners[0]] = -sum(points.values())
-        for sums in self.spans:
-            sums.rounds += 1
-            sums.written.update(row.scores)
-            sums.as_points.update(points)
+            kind = _kind_of_labelled_row(row, [totals for span in spans for totals in span], rounds or [top])
+        if kind == "unclear":
+            unclear.append(row)
+        if kind == "round" or (kind == "unclear" and choices.unclear_rows == "rounds"):
+            rounds.append(row)
+            for written, points in spans:
+                written.update(row.scores)
+                points.update(_as_points(row))
+        else:
+            row.leave_out(_RIGHT_TOTALS if kind == "totals" else _("It is not a round."))
+            del sums["since totals"]
+    if unclear and not choices.unclear_rows:
+        text = ngettext(
+            "Is this a round, or is it totals?",
+            "Is this a round, or is it totals? Your answer holds for {count} such rows.",
+            len(unclear),
+        )
+        raise Refused(Question("round-or-totals", unclear[0].placed(text), field="unclear_rows", answers=UNCLEAR_ROWS))
+    # Formulas show zeros for rounds that were not played. Only between other rounds can zeros be a blocked one.
+    while rounds and not rounds[-1].nonzero and choices.scores != "running-totals":
+        rounds.pop().leave_out(_ONLY_ZEROS)
+    return carried, rounds
 
 
-def _ends_with_totals(rows: Sequence[ScoreRow]) -> bool:
-    """Whether the last row is the sum of two or more rows just above it, on its date."""
-    totals: Counter[str] = Counter()
-    for count, row in enumerate(reversed(rows[:-1]), 1):
-        if row.date != rows[-1].date or count > 20:
-            break
-        totals.update(row.scores)
-        if count > 1 and not _differing(totals, rows[-1]):
-            return True
-    return False
+def _kind_of_plain_row(
+    row: ScoreRow, sums: Sequence[Counter[str]], rounds: Sequence[ScoreRow], last: ScoreRow, choices: Choices
+) -> _RowKind:
+    """A row without a label is a round, unless it has no number and equals a sum of the rounds above it."""
+    if row.round_number is not None or not row.nonzero or choices.scores == "running-totals":
+        return "round"
+    if all(_differing(totals, row) for totals in sums):
+        return "round"
+    is_duel = len(row.scores) <= FEWEST_PLAYERS
+    if not _could_be_a_round(row) or (row is last and len(rounds) >= BEYOND_CHANCE and not is_duel):
+        return "totals"
+    if last.label or not rounds or (len(rounds) > 1 and row.scores == rounds[-1].scores):
+        return "round"  # this sheet labels its totals, or a round repeats the one before
+    # Between two players a round often equals the sum of others. Real subtotals come with totals at the end.
+    is_suspect = row is last or (len(rounds) > 1 and (not is_duel or choices.unclear_rows == "skip"))
+    return "unclear" if is_suspect else "round"
+
+
+def _kind_of_labelled_row(row: ScoreRow, sums: Sequence[Counter[str]], above: Sequence[ScoreRow]) -> _RowKind:
+    """The last of the sums is that since the last totals. Refuses a row that says it is totals, and is wrong."""
+    nearest = min(sums, key=lambda totals: len(_differing(totals, row)))
+    differing = _differing(nearest, row)
+    if not differing:
+        return "totals"
+    if not says(row.label or "", "total"):
+        is_under_totals = row.label and not sums[-1] and row is not above[0]  # such as ranks or wins
+        return "other" if is_under_totals else "unclear"
+    if row.nonzero == above[-1].nonzero:
+        return "totals"  # under running totals, they repeat the last row
+    name = differing[0]
+    facts = {"name": name, "given": row.scores.get(name, 0), "total": nearest[name]}
+    text = _("{name}’s total is given as {given}, but the rounds add up to {total}.", **facts)
+    raise Refused(Problem("wrong-totals", row.placed(text)))
+
+
+def _as_points(row: ScoreRow) -> dict[str, int]:
+    points = {name: -abs(penalty) for name, penalty in row.nonzero.items()}
+    winner = next((name for name in (*row.scores, *row.cells) if name not in points), "")
+    return points | {winner: -sum(points.values())}
 
 
 def _differing(totals: Counter[str], row: ScoreRow) -> list[str]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, Choices, Question, first_few
-from companion.exchange.spreadsheets.cells import says
-from companion.exchange.spreadsheets.rows import ScoreRow, too_many_points
+from companion.exchange.spreadsheets.rows import ScoreRow
 from companion.rules.editions import FEWEST_PLAYERS, Edition
 from companion.rules.house_rules import house_statements
 from companion.rules.language import Text, _
@@ -26,6 +25,12 @@ from companion.rules.rounds import (
 
 _MOST_WINS = 6  # in one evening: rows of numbers no higher than this are hardly racks
 _ENOUGH_FAULTS = 50  # to give a way up
+_HOW_KEPT = _("These numbers can be read in more than one way, with different results. How were they kept?")
+_QUESTIONS = {
+    "scores": (_HOW_KEPT, SCORES),
+    "steps": (_("What do these running totals grow by?"), STEPS),
+    "restart": (_("Do the running totals start again?"), RESTART),
+}
 
 
 class SheetRound(NamedTuple):
@@ -55,7 +60,7 @@ def whole_games(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> s
     first = rows[0]
     scores = _all_scores(rows)
     if len(rows) == 1 and first.round_number is None:
-        attempts = [_try(Attempt(steps), rows, rules) for steps in _possible_steps(rows, rules)]
+        attempts = [_try(Attempt(steps), rows, rules) for steps in STEPS]
         if first.label or all(attempt.faults for attempt in attempts):
             if are_totals(first, rules):
                 return "totals"
@@ -84,17 +89,16 @@ def require_points(rules: Edition) -> None:
         raise Refused(Problem("no-points", _("{edition} gives no points.", edition=rules.name)))
 
 
-def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices, ruled_out: set[str]) -> Attempt:
+def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> Attempt:
     """Returns the one way that fits every row. Asks if several do, and names the faults if none does."""
     chosen_steps = choices.steps if choices.scores == "running-totals" else choices.scores
-    all_steps = [chosen_steps] if chosen_steps else _possible_steps(rows, rules)
+    all_steps = [chosen_steps] if chosen_steps else list(STEPS)
     attempts = []
     if choices.scores != "running-totals":
         attempts += [Attempt(steps) for steps in all_steps]
     if choices.scores in (None, "running-totals"):
-        restarts = [choices.restart] if choices.restart else ["false", "true", "sheet"]
+        restarts = [choices.restart] if choices.restart else list(RESTART)
         attempts += [Attempt(steps, restart) for steps in all_steps for restart in restarts]
-    attempts = [attempt for attempt in attempts if attempt.scores not in ruled_out] or attempts
     fitting = [attempt for attempt in attempts if not _try(attempt, rows, rules).faults]
     likely = _likely(fitting) or (fitting if choices.scores else [])
     if not likely:
@@ -105,18 +109,11 @@ def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices, rule
     for attempt in likely:
         if all(attempt.rounds != other.rounds for other in different):
             different.append(attempt)
-    if len({attempt.scores for attempt in different}) > 1:
-        text = _("These numbers can be read in more than one way, with different results. How were they kept?")
-        raise Refused(_ask_scores("which-scores", text, [attempt.scores for attempt in different]))
-    answers = {attempt.steps: STEPS[attempt.steps] for attempt in different}
-    if len(answers) > 1:
-        raise Refused(
-            Question("which-scores", _("What do these running totals grow by?"), field="steps", answers=answers)
-        )
-    if len(different) > 1:
-        answers = {attempt.restart: RESTART[attempt.restart] for attempt in different if attempt.restart}
-        text = _("Do the running totals start again?")
-        raise Refused(Question("which-scores", text, field="restart", answers=answers))
+    for choice, (text, offered) in _QUESTIONS.items():
+        open_answers = [getattr(attempt, choice) for attempt in different]
+        if len(set(open_answers)) > 1:
+            answers = {answer: offered[answer] for answer in open_answers}
+            raise Refused(Question("which-scores", text, field=choice, answers=answers))
     return different[0]
 
 
@@ -128,23 +125,12 @@ def _all_scores(rows: Sequence[ScoreRow]) -> set[int]:
     return {score for row in rows for score in row.scores.values()}
 
 
-def _possible_steps(rows: Sequence[ScoreRow], rules: Edition) -> list[str]:
-    scores = _all_scores(rows) | {0}
-    if rules.lowest_is_best and rules.win_bonus and min(scores) == -rules.win_bonus:
-        return ["penalties", "points"]
-    if min(scores) < 0 < max(scores) or any(cell.startswith("+") for row in rows for cell in row.cells.values()):
-        return ["points"]
-    cells = rows[0].cells.values()
-    if scores == {0, 1} and (len(cells) > FEWEST_PLAYERS or any(says(cell, "tick") for cell in cells)):
-        return ["win-marks"]
-    return ["penalties", "winner-points", "win-marks"]
-
-
 def _likely(fitting: list[Attempt]) -> list[Attempt]:
     """Drops the ways that fit almost any sheet of this kind, and so tell nothing."""
     marks = [attempt for attempt in fitting if attempt.steps == "win-marks"]
     if marks:  # nobody wins by one point every time, but between two players a plain 1 may mark the loser
-        fitting = [attempt for attempt in fitting if attempt.scores == "penalties"] + marks
+        is_duel = len(marks[0].rounds[0].players) == FEWEST_PLAYERS
+        fitting = [attempt for attempt in fitting if attempt.scores == "penalties" and is_duel] + marks
     likely = [attempt for attempt in fitting if not attempt.restart]
     running = []
     for attempt in fitting[len(likely) :]:
@@ -214,13 +200,11 @@ def _with_winners_zeros(rows: Sequence[ScoreRow]) -> Iterator[ScoreRow]:
         at_table[row.game_key].update(row.scores)
     for row in rows:
         blanks = {name: cell for name, cell in row.cells.items() if name not in row.scores and not blank_is_away}
-        spellings = Counter(blanks.values())
-        # The winner's is the only blank that is written its way, or the only one among this game's players.
-        winners = [name for name, cell in blanks.items() if spellings[cell] == 1]
+        # The winner's is the only blank among this game's players, or else the only one that is written its way.
+        winners = [name for name in blanks if name in at_table[row.game_key]]
         if len(winners) != 1:
-            winners = [name for name in blanks if name in at_table[row.game_key]]
-        if len(winners) != 1:
-            winners = [name for name, cell in blanks.items() if not cell]
+            spellings = Counter(blanks.values())
+            winners = [name for name, cell in blanks.items() if spellings[cell] == 1]
         yield replace(row, scores=row.scores | {winners[0]: 0}) if len(winners) == 1 else row
 
 
@@ -228,7 +212,7 @@ def _read_round(row: ScoreRow, steps: str, rules: Edition) -> SheetRound:
     """Returns the row as a round. Refuses one that cannot have been played under these rules."""
     largest = max(row.scores.values(), key=abs)
     if abs(largest) > MOST_POINTS:
-        raise Refused(Problem("not-a-score", too_many_points(largest)))
+        raise Refused(Problem("not-a-score", _("{points} is more points than anyone can score.", points=largest)))
     if not largest and rules.blocked == "family":
         read = SheetRound(tuple(row.scores), Round("blocked", (NOT_COUNTED,) * len(row.scores)))
     elif not largest:

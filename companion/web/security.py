@@ -26,6 +26,12 @@ class Sessions(SecureCookieSessionInterface):
         """A page stays open for longer than its browser runs, and its forms must still work."""
         return datetime.now(UTC) + app.permanent_session_lifetime
 
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        super().save_session(app, session, response)
+        if request.method == "POST":
+            # Only Back shows such a page again. If it varied by cookie, Back after a save would find it gone.
+            response.vary.discard("cookie")  # Werkzeug finds it only in lower case
+
 
 def install(app: Flask, without_token: Iterable[Blueprint]) -> None:
     app.session_interface = Sessions()

@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+FIRST = b"Date,Ana,Ben,Cy\n2024-03-15,9,-5,-4\n2024-03-15,-2,8,-6\n"
+LATER = b"Date,Ana,Ben,Cy,Minutes\n2024-03-15,0,6,4,35\n2024-03-15,2,0,6,20\n2024-03-22,7,1,0,25\n"
+
+
+def test_a_corrected_sheet_is_asked_about_saved_once_despite_back_and_undone(phone):
+    ana = phone()
+    ana.previews(FIRST)
+    ana.tap("Save")
+    ana.shows("1 game was added")
+
+    ana.previews(LATER)
+    ana.page.get_by_text("No, leave this column out.").click()
+    ana.tap("Read it again")
+    ana.shows("1 game differs from what is here")
+    ana.page.get_by_text("The file is right.").click()
+    ana.tap("Save")
+    ana.shows("1 game was added. 1 game took the place")
+
+    ana.page.go_back()
+    expect(ana("#differing-replace")).to_be_checked()
+    ana.tap("Save")
+    ana.shows("1 game was added. 1 game took the place")
+    ana.page.get_by_text("Undo this import").click()
+    ana.tap("Undo")
+    ana.shows("This import was undone.")
+    ana.open("/history")
+    expect(ana("a.game")).to_have_count(1)
+    ana.shows("Ana +7")

@@ -12,7 +12,8 @@ from companion.clubs.club_file import Uid
 from companion.clubs.evening import EveningFormat, EveningRecord
 from companion.clubs.season import EveningCount, SeasonRules
 from companion.clubs.seating import FINALS, MOST_PLAYERS, table_sizes
-from companion.games.setup_forms import AsksWhichPlayer, EditionForm, edition_fields
+from companion.games.rules_form import RulesForm
+from companion.games.setup_forms import AsksWhichPlayer
 from companion.rules.language import _, quoted
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Refused, refuse
@@ -79,7 +80,7 @@ class TurnoutForm(MembersForm):
         return list(by_key.values())
 
 
-class FormatForm(EditionForm):
+class FormatForm(RulesForm):
     rounds = NumberField(_("Rounds in a sitting"), values.RoundCount, required=True, default=EveningFormat.rounds)
     seating = ChoiceField(_("Seating"), METHODS, default=EveningFormat.seating)
     measure = ChoiceField(_("Ranking"), MEASURES, default=EveningFormat.ranking)  # `ranking` is a house rule
@@ -107,7 +108,7 @@ class FormatForm(EditionForm):
 def format_fields(played_as: EveningFormat) -> dict[str, Any]:
     """Returns a format as `FormatForm` shows it."""
     own = asdict(played_as) | {"measure": played_as.ranking, "ranking": None}
-    return own | edition_fields(played_as.rules, played_as.house_rules)
+    return own | played_as.house_rules
 
 
 class NewEveningForm(TurnoutForm, FormatForm):

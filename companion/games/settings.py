@@ -64,9 +64,21 @@ def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
         return game
     refuse(islice(_unscorable(game, new), 5))
     if (new.length, new.target) == (old.length, old.target):
-        new = lengthened_for(new, game.not_late)
+        new = lengthened_for(new, game.not_late) if new.rules == old.rules else _rescored(game, new)
     restarted = _restarted(game.history.current_rounds, new) if new.starter != old.starter else ()
     return game.after(Change(setup=new, rounds=restarted))
+
+
+def _rescored(game: GameRecord, setup: Setup) -> Setup:
+    """Returns the setup, lengthened as far as its own rules need and no further.
+
+    Earlier rules may have counted a round that these deal again. One more round that is still to come is kept.
+    """
+    to_come = game.setup.at_least - game.score.played
+    setup = lengthened_for(replace(setup, at_least=0), game.not_late)
+    if to_come > 0:
+        return replace(setup, at_least=score_game(setup.terms, game.not_late).dealt + to_come)
+    return setup
 
 
 def lengthened_for(setup: Setup, rounds: Sequence[SavedRound]) -> Setup:

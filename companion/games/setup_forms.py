@@ -1,18 +1,19 @@
 """The forms that set a game up."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Any
 
 from flask import request
 from wtforms import DateField, Field, FieldList, HiddenField, StringField, TextAreaField
 from wtforms.validators import Optional
 
 from companion.games.changes import Setup
-from companion.games.rules_form import RulesForm
+from companion.games.game import GameRecord
+from companion.games.rules_form import RulesForm, who_wins
 from companion.games.settings import Settings
 from companion.games.starting import NewGame
-from companion.rules.editions import EDITIONS, MOST_SEATS, Edition
-from companion.rules.house_rules import HOUSE_RULES, HouseRules
+from companion.rules.editions import MOST_SEATS
+from companion.rules.house_rules import HouseRules
 from companion.rules.language import Text, _, ngettext
 from companion.rules.names import lookalikes
 from companion.rules.problems import Problem
@@ -23,46 +24,57 @@ from companion.web.forms import ChoiceField, Fits, Form, NumberField
 EVERY_SEAT: dict[str, Any] = {"min_entries": MOST_SEATS, "max_entries": MOST_SEATS}
 
 
-class EditionForm(RulesForm):
-    agreed_joker = NumberField(_("A joker left on a rack costs"), values.house_rule_type(HOUSE_RULES["joker_penalty"]))
-
-    @classmethod
-    def sent_or(cls, usual: dict[str, Any], saved: Sequence[NamedRules]) -> Self:
-        """As it was posted, or as a link that names an edition fills it in, or else with the usual values."""
-        if request.form or "edition" in request.args:
-            return cls(request.form or request.args, saved=saved)
-        return cls(None, data=usual, saved=saved)
-
-    @property
-    def house_rules(self) -> HouseRules:
-        house_rules, edition = super().house_rules, EDITIONS[self.edition_key]
-        agreed = self.agreed_joker.data
-        if edition.joker_is_agreed and self.edition.data in EDITIONS and agreed not in (None, edition.joker_penalty):
-            return house_rules | {"joker_penalty": agreed}
-        return house_rules
+# The answers to "Who wins?", as house rules. Without a script the form also offers "own": the chosen rules' answer.
+_WINNERS: dict[str, HouseRules] = {
+    "highest": {"ranking": "total", "scoring": "signed"},
+    "lowest": {"ranking": "total", "scoring": "penalties"},
+    "wins": {"ranking": "wins"},
+}
 
 
-class SetupForm(EditionForm):
-    length = ChoiceField(_("Length"), dict.fromkeys(("rounds", "target", "open")), default="rounds")
+class SetupForm(RulesForm):
+    """Which rules, who wins and how long, for a new game, a rematch and a game's settings."""
+
+    winner = ChoiceField(_("Who wins?"), dict.fromkeys((None, "own", *_WINNERS)))
+    length = ChoiceField(_("How long?"), dict.fromkeys(("rounds", "target", "open")), default="rounds")
     rounds = NumberField(_("Number of rounds"), values.RoundCount)
-    target = NumberField(_("Target"), values.Target)
+    target = NumberField(_("Total"), values.Target)
     starter = ChoiceField(_("Who starts the first round"), dict.fromkeys(range(MOST_SEATS)), default=0)
     carried = FieldList(NumberField(None, values.Carried), **EVERY_SEAT)
     carried_wins = FieldList(NumberField(None, values.CarriedWins), **EVERY_SEAT)
 
+    def validate_winner(self, winner: Field) -> None:
+        if winner.data in ("highest", "lowest") and not self.rules.gives_points:
+            why = _("{edition} gives no points, so choose “Most rounds won”.", edition=self.rules.name)
+            winner.errors = [Problem("no-points", why)]  # type: ignore[list-item]
+
     def validate_length(self, length: Field) -> None:
-        if length.data == "target" and not "".join(self.target.raw_data or ()).strip() and not self.target.data:
+        typed = "".join(self.target.raw_data or ()).strip()
+        if length.data == "target" and not typed and not self.target.data:
             length.errors = [Problem("missing", _("Enter the total at which the game ends."))]  # type: ignore[list-item]
 
+    def entered_rules(self) -> HouseRules:
+        entered = super().entered_rules()
+        if self.winner.data == "own" and self.edition.data not in self.saved:
+            return {name: value for name, value in entered.items() if name not in ("ranking", "scoring")}
+        return entered | _WINNERS.get(self.winner.data, {})
+
+    @property
+    def winner_shown(self) -> str:
+        if self.winner.data:
+            return str(self.winner.data)
+        return who_wins(self.rules) if self.house_rules.keys() & {"ranking", "scoring"} else "own"
+
     def settings(self, seats: Sequence[int]) -> Settings:
-        """`seats` are the places in this form that somebody takes."""
+        """`seats` are the places in this form that somebody takes. If the starter's is empty, the next one starts."""
+        rounds = self.rounds.data or max(len(seats), 1)
         return Settings(
             edition=self.edition_key,
             house_rules=self.house_rules,
             starter=next((at for at, seat in enumerate(seats) if seat >= self.starter.data), 0),
             carried=[self.carried[seat].data or 0 for seat in seats],
             carried_wins=[self.carried_wins[seat].data or 0 for seat in seats],
-            rounds=(self.rounds.data or max(len(seats), 1)) if self.length.data == "rounds" else None,
+            rounds=rounds if self.length.data == "rounds" else None,
             target=self.target.data if self.length.data == "target" else None,
             open=self.length.data == "open",
         )
@@ -72,6 +84,33 @@ class ChangeSetupForm(SetupForm):
     since = NumberField(None, values.Count)  # the changes that the page had seen when it was opened
     confirmed = HiddenField()
 
+    def edits(self, game: GameRecord) -> Settings:
+        """Returns only what was edited here, so that a page left open undoes nothing that another phone did."""
+        if game.at_table:  # the page offers nothing else
+            return Settings(starter=self.starter.data)
+        opened = game.history.setup_after(self.since.data or 0)
+        seats = range(len(opened.seats))
+        was = SetupForm(None, data=setup_fields(opened)).settings(seats)
+        sent = self.settings(seats)
+        edits = {name: value for name, value in sent if value != getattr(was, name)}
+        if "edition" in edits:  # it was chosen together with all the house rules on this page
+            edits["house_rules"] = sent.house_rules
+        elif "house_rules" in edits:
+            edits["house_rules"] = _edited(game.setup.house_rules, was.house_rules, sent.house_rules)
+        for name in edits.keys() & {"carried", "carried_wins"}:
+            numbers = [getattr(seat, name) for seat in game.setup.seats]
+            for seat in seats[: len(numbers)]:
+                if edits[name][seat] != getattr(was, name)[seat]:
+                    numbers[seat] = edits[name][seat]
+            edits[name] = numbers
+        return Settings(**edits)
+
+
+def _edited(now: HouseRules, was: HouseRules, sent: HouseRules) -> HouseRules:
+    """Returns the game's house rules, with the changes from `was` to `sent`."""
+    edited = {name: sent.get(name) for name in was | sent if sent.get(name) != was.get(name)}
+    return {name: value for name, value in (now | edited).items() if value is not None}
+
 
 class AsksWhichPlayer(Form):
     """A new name that is close to a known one may be that person."""
@@ -79,7 +118,7 @@ class AsksWhichPlayer(Form):
     doubts: dict[str, str]
 
     def meant(self, names: Sequence[str], known: Iterable[str]) -> list[str] | None:
-        """The names as they were meant, or None while the page has to ask."""
+        """Returns the names as they were meant, or None while the page has to ask."""
         self.doubts = lookalikes(names, known)
         answers = {name: request.form.get(f"meant-{name}") for name in self.doubts}
         if None in answers.values():
@@ -121,14 +160,19 @@ class NewGameForm(PlayersForm, SetupForm):
         if self.length.data == "target":
             return _("ends at {target}", target=self.target.data)
         if self.length.data == "open":
-            return _("no fixed length")
+            return _("until we stop")
         if self.rounds.data:
             return ngettext("{count} round", "{count} rounds", self.rounds.data)
         return _("one round for each player")
 
     def new_game(self, known: Iterable[str]) -> NewGame | None:
+        """Returns the game to start, or None until the form is posted, valid and has no name in doubt."""
+        if not (self.validate() and self.is_submitted()):
+            return None
         names = self.meant([self.players[seat].data or "" for seat in self.taken], known)
-        return None if names is None else NewGame(players=names, **dict(self.settings(self.taken)))
+        if names is None:
+            return None
+        return NewGame(players=names, **dict(self.settings(self.taken)))
 
     @property
     def named_rules(self) -> NamedRules | None:
@@ -151,18 +195,23 @@ class DetailsForm(Form):
     title = StringField(_("Title"), [Fits(values.Title)], default="")
     note = TextAreaField(_("Note"), [Fits(values.Note)], default="")
 
-
-def edition_fields(edition: Edition, house_rules: HouseRules) -> dict[str, Any]:
-    fields = house_rules | {"edition": edition.key}
-    if edition.joker_is_agreed:
-        fields["agreed_joker"] = fields.pop("joker_penalty", None)
-    return fields
+    def edits(self, game: GameRecord) -> Settings:
+        """Returns only what was edited here."""
+        opened = game.history.setup_after(self.since.data or 0)
+        sent: dict[str, Any] = {name: self[name].data for name in ("date", "title", "note")}
+        return Settings(**{name: value for name, value in sent.items() if value != getattr(opened, name)})
 
 
 def setup_fields(setup: Setup) -> dict[str, Any]:
-    """A setup as these forms show it."""
-    return edition_fields(setup.edition, setup.house_rules) | {
-        "length": "rounds" if setup.rounds else "target" if setup.target else "open",
+    """Returns a setup as these forms show it."""
+    length = "open"
+    if setup.rounds:
+        length = "rounds"
+    elif setup.target:
+        length = "target"
+    return setup.house_rules | {
+        "edition": setup.edition.key,
+        "length": length,
         "rounds": setup.length,
         "target": setup.target,
         "starter": setup.starter,
@@ -172,7 +221,7 @@ def setup_fields(setup: Setup) -> dict[str, Any]:
 
 
 def next_game_fields(setup: Setup) -> dict[str, Any]:
-    """The rules and the announced length of an earlier game, for a new one."""
+    """Returns the rules and the announced length of an earlier game, for a new one."""
     one_each = setup.rounds == len(setup.seats)  # and so it stays, when someone leaves or joins
     return setup_fields(setup) | {
         "rounds": None if one_each else setup.rounds,

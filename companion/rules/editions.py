@@ -179,6 +179,7 @@ _RUNO = Edition(
 
 EDITIONS = {edition.key: edition for edition in (_SABRA, _CLASSIC, _CLASSIC_2014, _XP, _TOURNAMENT, _RUNO)}
 DEFAULT_EDITION = _SABRA
+COMMON_EDITIONS = (_SABRA, _CLASSIC, _RUNO)  # a form offers these first
 
 
 class Statement(NamedTuple):

@@ -20,8 +20,10 @@ def test_the_booklets_table_from_the_first_page_to_the_pdf(pango, phone, server,
     ana.tap("New game")
     for seat, name in enumerate(FOUR, 1):
         ana.page.get_by_label(f"Player {seat}", exact=True).fill(name)
+    ana.tap("Rules", ".tabs")
+    ana.page.go_back()
     ana.tap("Change")
-    ana("label:has(b:text-is('Classic'))").click()
+    ana("label:has(b:text-is('Classic · joker 30'))").click()
     ana.tap("Start the game")
     rounds = [["", "5", "13 4", "3"], ["6", "11", "", "5"], ["j 2", "13", "2", ""], ["10", "13 12", "", "6"]]
     for number, racks in enumerate(rounds, 1):
@@ -225,11 +227,46 @@ def test_a_new_game_fits_one_screen_and_takes_taps_or_enter(phone, server):
     for name in ("Dee", "Ben", "Ana", "Ben"):
         ana.tap(name)
     ana.tap("Change")
-    ana("label:has(b:text-is('XP'))").click()
+    ana.tap("More editions")
+    ana("[for=edition-xp]").click()
     ana.shows("XP · joker 30", "#rules-line")
     ana("#players-1").focus()
     ana.page.keyboard.type("Wim\n\n\n\n")
     expect(ana(".seats .name")).to_have_text(["Dee", "Wim", "Ana"])
+
+
+def test_the_fields_show_the_rules_in_force_and_choosing_rules_fills_them_all(phone, host):
+    host.starts(house_rules={"win_bonus": 10})
+    host.submit("/house-rules", name="Ours", edition="classic", scoring="penalties", joker_penalty="35")
+    ana = phone(host.scorebook_url)
+    ana.open("/new")
+    ana.tap("Ana")
+    ana.tap("Ben")
+    ana.tap("Change")
+
+    def shows(winner, joker, bonus, blocked):
+        expect(ana(f"#winner-{winner}")).to_be_checked()
+        for name, value in {"joker_penalty": joker, "win_bonus": bonus, "blocked": blocked}.items():
+            expect(ana(f"#{name}")).to_have_value(value)
+
+    shows("highest", "25", "10", "family")
+    ana("[for=edition-classic]").click()
+    shows("wins", "30", "0", "difference")
+    expect(ana("label:has(.own-winner:visible) b")).to_have_text("Most rounds won")
+    ana("label:has-text('Ours')").click()
+    shows("lowest", "35", "0", "difference")
+    ana("#win_bonus").fill("5")
+    expect(ana("#edition-classic")).to_be_checked()
+    ana.shows("Lowest wins · Classic · joker 35", "#rules-line")
+    ana("#players-2").fill("Wim")
+    ana.tap("Rules", ".tabs")
+    ana.page.go_back()
+    ana.page.reload()
+    shows("lowest", "35", "5", "difference")
+    ana.shows("Lowest wins · Classic · joker 35", "#rules-line")
+    ana.tap("Start the game")
+    expect(ana(".seats .name")).to_have_text(["Ana", "Ben", "Wim"])
+    assert host.games()[0].state["house_rules"] == {"scoring": "penalties", "joker_penalty": 35, "win_bonus": 5}
 
 
 def test_a_double_tap_enters_no_tile_and_undoes_once(phone, server):
@@ -288,7 +325,7 @@ def test_choosing_saved_house_rules_fills_their_fields_and_a_change_to_one_count
     ana(".rules-line > summary").click()
     ana("[value='saved:Ours']").check()
     ana.shows("joker 35", "#rules-line")
-    assert [ana(f"#{name}").input_value() for name in ("joker_penalty", "win_bonus", "wrap")] == ["35", "", "true"]
+    assert [ana(f"#{name}").input_value() for name in ("joker_penalty", "win_bonus", "wrap")] == ["35", "0", "true"]
     ana("#loss_cap").fill("60")
     ana.tap("Start the game")
     ana.shows("Who went out?")

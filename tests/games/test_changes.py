@@ -94,6 +94,17 @@ def test_one_more_round_adds_one_however_often_it_is_tapped_and_keeps_a_blocked_
     assert (game.state["length"]["rounds"], game.rematch().state["length"]["rounds"]) == (2, 1)
 
 
+@pytest.mark.parametrize("one_more", [False, True])
+def test_changing_the_edition_and_back_leaves_a_game_as_it_was(host, one_more):
+    game = host.starts(playing=[BOOKLET[0], [1, 2, 3, 4], BOOKLET[1]], rounds=2)
+    if one_more:
+        host.submit(f"{game.page}/play-on")
+    before = game.result
+    assert game.change(edition="classic").json["finished"] is not one_more
+    game.change(edition="sabra-2019")
+    assert (game.result, game.state["finished"]) == (before, not one_more)
+
+
 def test_the_page_shows_before_and_after_and_asks(host):
     game = host.starts(playing=BOOKLET)
     url = f"{game.page}/settings/rules"

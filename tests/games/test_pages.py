@@ -71,15 +71,42 @@ def test_a_name_close_to_a_known_one_asks_which_is_meant(host, answer, name):
 
 
 def test_runos_joker_is_agreed_for_runo_alone(host):
-    runo = started(host, *FOUR, edition="runo", agreed_joker="25")
+    runo = started(host, *FOUR, edition="runo", joker_penalty="25")
     assert runo.state["house_rules"] == {"joker_penalty": 25}
-    assert started(host, *FOUR, edition="classic", agreed_joker="25").state["house_rules"] == {}
-
-    url = f"{runo.page}/rematch/new"
-    form = host.form_on(url)
-    assert (form["agreed_joker"], form["joker_penalty"]) == ("25", "")
-    assert started(host, url=url, **form | {"agreed_joker": "20"}).state["house_rules"] == {"joker_penalty": 20}
+    assert host.form_on(f"{runo.page}/rematch/new")["joker_penalty"] == "25"
     assert runo.change(edition="classic").json["house_rules"] == {}
+
+
+@pytest.mark.parametrize(
+    ("edition", "answer", "house_rules"),
+    [
+        ("sabra-2019", {"winner": "highest"}, {}),
+        ("sabra-2019", {"winner": "lowest"}, {"scoring": "penalties"}),
+        ("sabra-2019", {"winner": "wins"}, {"ranking": "wins"}),
+        ("classic", {}, {}),
+        ("classic", {"winner": "wins", "joker_penalty": "30", "wrap": "false"}, {}),
+        ("classic", {"winner": "highest", "scoring": "penalties"}, {"ranking": "total"}),
+        ("classic", {"winner": "lowest"}, {"scoring": "penalties"}),
+        ("classic", {"winner": "wins", "scoring": "penalties"}, {"scoring": "penalties", "ranking": "wins"}),
+        ("xp", {"tiles": "160"}, {"tiles": 160}),
+        ("runo", {"winner": "wins", "opening_points": "30"}, {}),
+    ],
+)
+def test_the_answers_become_only_the_house_rules_that_change_something(host, edition, answer, house_rules):
+    game = started(host, **host.form_on("/new") | seated(*FOUR) | {"edition": edition} | answer)
+    assert game.state["house_rules"] == house_rules
+
+    version = game.version
+    url = f"{game.page}/settings/rules"
+    host.submit(url, host.form_on(url))
+    assert game.version == version
+    url = f"{game.page}/rematch/new"
+    assert started(host, url=url, **host.form_on(url)).state["house_rules"] == house_rules
+
+
+def test_a_total_cannot_win_where_there_are_no_points(host):
+    refused = host.submit("/new", seated(*FOUR), edition="runo", winner="lowest")
+    assert "RUNO gives no points" in beside("winner", refused)
 
 
 def test_rematch_back_and_change_players_leaves_no_empty_game(host):

@@ -69,7 +69,7 @@ RULES = {"edition": "classic", "house_rules": {"joker_penalty": 40, "wrap": True
 SETUP = {**RULES, "rounds": 3, "target": None, "open": None, "starter": 0, "ended": False}
 SETUP |= {"date": "2026-01-01", "title": "T", "note": "N", "carried": [1, 2, 3, 4], "carried_wins": [0, 1, 0, 0]}
 TYPED_RULES = {"edition": "classic", "joker_penalty": "40", "wrap": "true", "blocked": "family", "tiles": "160"}
-TYPED_SETUP = {**TYPED_RULES, "length": "rounds", "rounds": "3", "target": "", "starter": "0", "agreed_joker": "30"}
+TYPED_SETUP = {**TYPED_RULES, "length": "rounds", "rounds": "3", "target": "", "starter": "0", "winner": "wins"}
 TYPED_SETUP |= {"carried-0": "5", "carried_wins-0": "1"}
 TYPED_GAME = {**TYPED_SETUP, "players-0": "Ana", "players-1": "Ben", "save_as": "Ours"}
 TILES = {"sets": "r1 r2 r3", "rack": "r4 j", "declared": 4, "table": "r1 r2 r3", "opened": False, "unlocked": False}
@@ -131,7 +131,7 @@ def swapping(scene):
 
 
 FORMAT = {"rounds": 3, "seating": "rank", "ranking": "places", "carry": True}
-TYPED_FORMAT = TYPED_RULES | FORMAT | {"agreed_joker": "30", "measure": "places", "ranking": "wins"}
+TYPED_FORMAT = TYPED_RULES | FORMAT | {"measure": "places", "ranking": "wins"}
 TURNOUT = {"here": "2", "names": "Wim\nXan", "end_tables": "yes"}
 SEASON = {"first": "2020-01-01", "last": "2030-01-01", "best": "3"}
 

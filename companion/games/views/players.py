@@ -65,7 +65,8 @@ def changed_rematch(link: str) -> ResponseReturnValue:
     shown = next_game_fields(game.setup) | {"players": usual.names, "starter": usual.setup.starter}
     form = NewGameForm.sent_or(shown, list_saved_rules(key.scorebook_id) if owns(key) else ())
     earlier = [*game.names, *_others(key, game)]
-    if form.validate() and form.is_submitted() and (settings := form.new_game(earlier)):
+    settings = form.new_game(earlier)
+    if settings:
         count("games")
         with form.showing_problems():
             return to_board(start_rematch(key, settings, today()).score_link)

@@ -1,15 +1,13 @@
 """Starting a game, and changing its rules, length and details."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.games import settings as game_settings
-from companion.games import settings as keeping
 from companion.games import starting
 from companion.games.access import GAME_COOKIE, owner, owns, scorer, start_own_game
-from companion.games.changes import Setup
 from companion.games.game import GameRecord, scores_version
 from companion.games.listing import last_started
 from companion.games.settings import Settings, change_settings, with_settings
@@ -21,20 +19,24 @@ from companion.rules.rounds import PointsRound, Total
 from companion.scorebook.players import recent_names
 from companion.scorebook.saved_rules import list_saved_rules, require_free_name, save_rules
 from companion.web.access import own_scorebook
+from companion.web.forms import as_typed
 from companion.web.phone import notify, remember, remembered, today
 
 blueprint = Blueprint("setup", __name__)
+blueprint.add_app_template_filter(as_typed)
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
 def new_game() -> ResponseReturnValue:
     scorebook = own_scorebook()
-    earlier, saved = (recent_names(scorebook.id), list_saved_rules(scorebook.id)) if scorebook else ([], [])
+    earlier = recent_names(scorebook.id) if scorebook else []
+    saved = list_saved_rules(scorebook.id) if scorebook else []
     last = last_started(scorebook.id) if scorebook else None
     form = NewGameForm.sent_or(next_game_fields(last.setup) if last else {}, saved)
-    if form.validate() and form.is_submitted() and (settings := form.new_game(earlier)):
+    wanted = form.new_game(earlier)
+    if wanted:
         with form.showing_problems():
-            game = starting.new_game(settings, today())
+            game = starting.new_game(wanted, today())
             if form.named_rules:
                 require_free_name(form.named_rules, saved)
             scorebook, game = start_own_game(game)
@@ -46,34 +48,33 @@ def new_game() -> ResponseReturnValue:
 
 @blueprint.route("/g/<token:link>/settings", methods=["GET", "POST"])
 def settings(link: str) -> ResponseReturnValue:
-    game = get_game(key := scorer(link))
+    key = scorer(link)
+    game = get_game(key)
     form = DetailsForm(obj=game.setup, since=len(game.history.steps))
     if form.validate_on_submit():
-        opened = game.history.setup_after(form.since.data or 0)
-        edits = {
-            name: form[name].data for name in ("date", "title", "note") if form[name].data != getattr(opened, name)
-        }
-        change_settings(key, Settings(**edits))
+        change_settings(key, form.edits(game))
         return to_board()
     return render_template("games/settings.html", game=game, owner=owns(key), form=form), form.status
 
 
 @blueprint.route("/g/<token:link>/settings/rules", methods=["GET", "POST"])
 def change_rules(link: str) -> ResponseReturnValue:
-    game = get_game(key := scorer(link))
-    shown = setup_fields(game.setup) | {"since": len(game.history.steps)} if request.method == "GET" else None
-    form = ChangeSetupForm(data=shown, saved=list_saved_rules(key.scorebook_id) if owns(key) else ())
+    """A change that alters the result is shown first, and made once it is confirmed for this version of the game."""
+    key = scorer(link)
+    game = get_game(key)
+    version = scores_version(game.version)
+    saved = list_saved_rules(key.scorebook_id) if owns(key) else []
+    shown = setup_fields(game.setup) | {"since": len(game.history.steps)}
+    form = ChangeSetupForm(data=None if request.method == "POST" else shown, saved=saved)
     comparison = None
     if form.validate_on_submit():
         with form.showing_problems():
-            edits = _edits(form, game)
+            edits = form.edits(game)
             comparison = compare(game, with_settings(game, edits))
-            if comparison is None or form.confirmed.data == scores_version(game.version):
+            if comparison is None or form.confirmed.data == version:
                 change_settings(key, edits, [game.version])
                 return to_board()
-    page = render_template(
-        "games/rules.html", game=game, form=form, comparison=comparison, version=scores_version(game.version)
-    )
+    page = render_template("games/rules.html", game=game, form=form, comparison=comparison, version=version)
     return page, form.status
 
 
@@ -91,42 +92,22 @@ def play_on(link: str) -> ResponseReturnValue:
 
 @blueprint.post("/g/<token:link>/statistics")
 def statistics(link: str) -> ResponseReturnValue:
-    keeping.count_in_statistics(owner(link), request.form.get("counts") == "yes")
+    game_settings.count_in_statistics(owner(link), request.form.get("counts") == "yes")
     return redirect(url_for("setup.settings", _anchor="keeping"), 303)
 
 
 @blueprint.post("/g/<token:link>/delete")
 def delete(link: str) -> ResponseReturnValue:
-    game = keeping.set_deleted(owner(link), True)
+    game = game_settings.set_deleted(owner(link), True)
     if remembered(GAME_COOKIE) == link:
         remember(GAME_COOKIE, None)
     notify(_("The game was deleted."), undo=url_for("results.restore_game", uid=game.uid))
     return redirect(url_for("results.history"), 303)
 
 
-def _edits(form: ChangeSetupForm, game: GameRecord) -> Settings:
-    """Only what was edited on the page, so that one left open undoes nothing that another phone did meanwhile."""
-    opened = game.history.setup_after(form.since.data or 0)
-    seats = range(len(opened.seats))
-    was: dict[str, Any] = dict(ChangeSetupForm(formdata=None, data=setup_fields(opened)).settings(seats))
-    sent: dict[str, Any] = dict(form.settings(seats))
-    edits = {name: value for name, value in sent.items() if value != was.get(name)}
-    if "house_rules" in edits:
-        edits["house_rules"] = _edited_rules(game.setup, was["house_rules"], sent["house_rules"])
-    for name in edits.keys() & {"carried", "carried_wins"}:
-        now = [getattr(seat, name) for seat in game.setup.seats]
-        edits[name] = [
-            sent[name][at] if at in seats and sent[name][at] != was[name][at] else now[at] for at in range(len(now))
-        ]
-    return Settings(**edits)
-
-
-def _edited_rules(setup: Setup, was: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
-    edited = {name: sent.get(name) for name in was | sent if sent.get(name) != was.get(name)}
-    return {name: value for name, value in (setup.house_rules | edited).items() if value is not None}
-
-
 class Comparison(NamedTuple):
+    """What a change of settings would do to a game's result."""
+
     before: GameRecord
     after: GameRecord
     dropped: list[int]  # the numbers of rounds that would no longer count

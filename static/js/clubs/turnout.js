@@ -15,6 +15,9 @@ for (const chip of all("[data-tick]")) {
     count();
   };
 }
-form.addEventListener("input", ({ target }) => (target.closest(".rules-line") ? answer(form) : count()));
+form.addEventListener("input", ({ target }) => {
+  count();
+  if (target === form || target.closest(".rules-line")) answer(form);
+});
 addEventListener("pageshow", count);
 count();

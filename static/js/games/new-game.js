@@ -10,7 +10,8 @@ const seatOf = (name) => seats.find((seat) => seat.value.trim().toLowerCase() ==
 function draw() {
   for (const chip of earlier) chip.setAttribute("aria-pressed", Boolean(seatOf(chip.dataset.name)));
   seats.forEach((seat, place) => {
-    const [name, empty] = [seat.value || seat.placeholder, !seat.value && place > 0];
+    const name = seat.value || seat.placeholder;
+    const empty = !seat.value && place > 0;
     const carried = $(`[data-seat="${place}"]`, form);
     Object.assign(form.starter.options[place], { text: name, hidden: empty });
     $("bdi", carried).textContent = name;
@@ -37,6 +38,10 @@ form.addEventListener("keydown", (event) => {
   const inSight = next && (next.closest("details")?.open ?? true);
   (event.target.value && inSight ? next : $(".pinned button")).focus();
 });
-form.addEventListener("input", ({ target }) => (target.closest(".rules-line") ? answer(form) : draw()));
+form.addEventListener("input", ({ target }) => {
+  draw();
+  if (!seats.includes(target)) answer(form);
+});
+$(".rules-line > summary").onclick = ({ currentTarget }) => setTimeout(() => currentTarget.scrollIntoView());
 addEventListener("pageshow", draw);
 draw();

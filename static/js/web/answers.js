@@ -11,9 +11,10 @@ export function answer(form, failed = () => {}) {
   fields.delete("once");
   clearTimeout(timer);
   timer = setTimeout(async () => {
-    history.replaceState(null, "", `?${fields}`); // so that a reload or Back keeps the question
+    // A question stays in the address, for Back and a reload. A form that posts is kept by typed.js.
+    if (form.method === "get") history.replaceState(null, "", `?${fields}`);
     try {
-      const response = await ask(location.href);
+      const response = await ask(`?${fields}`);
       if (!response.ok && response.status !== 422) throw response;
       const html = await response.text();
       if (turn === asked) update(html);

@@ -16,9 +16,11 @@ from tests.servers import require
 HERE = Path(__file__).parent
 
 
-def node(*arguments):
+def node(*arguments, script=None):
     require(shutil.which("node"), "Node.js is not on PATH")
-    result = subprocess.run(["node", *map(str, arguments)], capture_output=True, text=True, timeout=120, cwd=HERE)
+    result = subprocess.run(
+        ["node", *map(str, arguments)], input=script, capture_output=True, text=True, timeout=120, cwd=HERE
+    )
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
 
@@ -60,4 +62,4 @@ def test_provisional_figures_are_the_servers(host, edition):
         expected += [facts["shown"][each["id"]] for each in game.state["rounds"]]
     script = f"""import {{ figuresOf }} from "../../static/js/games/pad/points.js";
       console.log(JSON.stringify({json.dumps(cases)}.map((each) => figuresOf(...each).figures.map(Number))));"""
-    assert node("--input-type=module", "-e", script) == expected
+    assert node("--input-type=module", script=script) == expected

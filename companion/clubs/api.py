@@ -33,7 +33,7 @@ class NewEvening(values.Body):
     seating: SeatingMethod = EveningFormat.seating
     ranking: Measure = EveningFormat.ranking
     carry: values.Flag = EveningFormat.carry
-    date: values.Day | None = None
+    date: values.TypedDay | None = None
 
 
 class NewSitting(values.Body):

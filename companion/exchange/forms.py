@@ -16,8 +16,9 @@ from companion.exchange.uploads import Upload
 from companion.games.rules_form import RulesForm
 from companion.rules.language import Text, _
 from companion.rules.problems import Problem
+from companion.storage import values
 from companion.web.access import own_scorebook
-from companion.web.forms import ChoiceField, Form, NumberField
+from companion.web.forms import ChoiceField, Fits, Form, NumberField
 from companion.web.languages import language
 from companion.web.phone import today
 
@@ -67,7 +68,7 @@ class ImportForm(RulesForm):
     players = StringField()
     skip = StringField(_("Rows to leave out"))
     code_page = ChoiceField(_("Alphabet, if the names look wrong"), CODE_PAGES, default=_usual_code_page)
-    date = DateField(_("Date played"), [Optional()])
+    date = DateField(_("Date played"), [Optional(), Fits(values.TypedDay)])
 
     def validate_skip(self, field: StringField) -> None:
         if re.search(r"[^\s,;]", _ROWS.sub("", field.data or "")) or sum(map(len, self._skipped)) > _MOST_SKIPPED:

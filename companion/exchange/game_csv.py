@@ -21,7 +21,7 @@ from companion.rules.language import _, all_of
 from companion.rules.problems import Problem, Refused, refuse
 from companion.rules.rounds import AWAY, WENT_OUT, Held, NeverOpened, Rack, Round, seated
 from companion.rules.scoring import MOST_ROUNDS, ScoredRound
-from companion.storage.values import Body, Count, Flag, decode
+from companion.storage.values import Body, Count, Day, Flag, decode
 
 Cells = Sequence[str]
 
@@ -53,6 +53,7 @@ class _CsvOnly(Body):
     joined: list[Flag]
     at_least: Count = 0
     in_standings: Flag = True
+    date: Day | None = None  # however far ahead it was stored
 
 
 def write_game(game: GameRecord) -> bytes:
@@ -190,7 +191,7 @@ def _set_up(names: list[str], rows: Mapping[str, Cells], edition: str | None, to
     for name, blank in _BY_SEAT.items():
         given[name] = [_value(cell) or blank for cell in rows.get(name, [""] * len(names))]
     extra = decode(_CsvOnly, {name: given.pop(name, None) for name in _CsvOnly.model_fields})
-    game = new_game(decode(NewGame, given), today)
+    game = new_game(decode(NewGame, given), extra.date or today)
     seats = []
     for seat, left, joined in zip(game.setup.seats, extra.left, extra.joined, strict=True):
         seats.append(replace(seat, left=left, joined=joined))

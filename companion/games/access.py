@@ -1,4 +1,8 @@
-"""What the link in the address allows in a game, and the games that this phone's cookies lead to."""
+"""The links that lead to a game: what each allows, replacing them, and the ones that a phone remembers.
+
+A score link can change its game, and leads on to the rematches. A watch link only shows, and leads to the game of its
+series that was last played. The scorebook's link opens all of its games.
+"""
 
 import re
 from collections.abc import Collection
@@ -10,18 +14,23 @@ from sqlalchemy import ColumnElement, bindparam, or_, select, update
 
 from companion.games.at_table import follow_card, replace_club_links
 from companion.games.game import GameKey, GameRecord
-from companion.games.listing import latest_games
-from companion.games.starting import latest_rematch, start_game
+from companion.games.listing import last_played, latest_games
+from companion.games.starting import start_game
 from companion.games.store import get_game, load_game
 from companion.rules.language import _
 from companion.rules.problems import NotFound
-from companion.storage.database import db, writing
+from companion.storage.database import db, reading, writing
 from companion.storage.links import GONE, TOKEN, new_link
 from companion.storage.models import Game, Scorebook
 from companion.web.access import SCOREBOOK_COOKIE, own_scorebook
 from companion.web.limits import count
 from companion.web.phone import device, remember, remembered
 
+# The games last scored and last watched, so that a guest's home page leads back to them.
+GAME_COOKIE = "companion-game"
+WATCH_COOKIE = "companion-watch"
+
+# Nearly every request runs one of these, so they are built only once.
 _LINK = bindparam("link", type_=Game.score_link.type)
 _GAME = select(Game.id, Game.scorebook_id, Game.score_link, Game.version, Game.deleted).where(
     or_(Game.score_link == _LINK, Game.watch_link == _LINK)
@@ -33,58 +42,12 @@ _VERSIONS = select(Game.score_link, Game.watch_link, Game.version).where(
 
 
 class Access(NamedTuple):
+    """The game that a link leads to, and what the link allows."""
+
     key: GameKey
     link: str
     can_score: bool
     version: str
-
-
-def follow_game_link(link: str) -> Access:
-    with db.engine.connect() as connection:
-        row = connection.execute(_GAME, {"link": link}).first()
-    if row is None:
-        card = follow_card(link)
-        return Access(GameKey(card.id, card.scorebook_id), link, True, card.version)
-    if row.deleted:
-        raise NotFound(GONE)
-    return Access(GameKey(row.id, row.scorebook_id), link, row.score_link == link, row.version)
-
-
-def versions_behind(links: Collection[str]) -> dict[str, str]:
-    """The version of each game that one of these score links and watch links leads to, by link."""
-    with db.engine.connect() as connection:
-        rows = connection.execute(_VERSIONS, {"links": list(links)}).all()
-    return {link: version for *both, version in rows for link in both}
-
-
-def replace_game_link(key: GameKey, score: bool) -> GameRecord:
-    """Reaches every game of the series, since each leads to the later ones. A score link shows the watch link."""
-    with writing(key.scorebook_id):
-        series = Game.scorebook_id == key.scorebook_id, Game.series == load_game(key).series
-        replace_links(("score_link", "watch_link") if score else ("watch_link",), *series)
-        return load_game(key)
-
-
-def replace_scorebook_link(scorebook_id: int) -> Scorebook:
-    """Replaces the links of every game and of the club too: the old link showed them all."""
-    with writing(scorebook_id):
-        replace_links(("score_link", "watch_link"), Game.scorebook_id == scorebook_id)
-        replace_club_links(scorebook_id)
-        scorebook = db.session.get_one(Scorebook, scorebook_id)
-        scorebook.link = new_link()
-    return scorebook
-
-
-def replace_links(kinds: tuple[str, ...], *which: ColumnElement[bool]) -> None:
-    ids = db.session.scalars(select(Game.id).where(*which))
-    if rows := [{"id": game_id} | {kind: new_link() for kind in kinds} for game_id in ids]:
-        db.session.execute(update(Game), rows)
-    db.session.expire_all()
-
-
-# The games last scored and last watched, so that a guest's home page leads back to them.
-GAME_COOKIE = "companion-game"
-WATCH_COOKIE = "companion-watch"
 
 
 class KnownGame(NamedTuple):
@@ -94,14 +57,48 @@ class KnownGame(NamedTuple):
     link: str
 
 
+def follow_game_link(link: str) -> Access:
+    """Follows a score link, a watch link or the link on a club table's card. Raises NotFound if it leads nowhere."""
+    with db.engine.connect() as connection:
+        row = connection.execute(_GAME, {"link": link}).first()
+    if row is None:
+        card = follow_card(link)
+        return Access(GameKey(card.id, card.scorebook_id), link, can_score=True, version=card.version)
+    if row.deleted:
+        raise NotFound(GONE)
+    return Access(GameKey(row.id, row.scorebook_id), link, can_score=row.score_link == link, version=row.version)
+
+
+def versions_behind(links: Collection[str]) -> dict[str, str]:
+    """Returns the version of each game that one of these score links and watch links leads to, by link."""
+    versions = {}
+    with db.engine.connect() as connection:
+        for row in connection.execute(_VERSIONS, {"links": list(links)}):
+            versions[row.score_link] = row.version
+            versions[row.watch_link] = row.version
+    return versions
+
+
+def watched_game(link: str) -> GameRecord | None:
+    """Returns the game that a watch link shows now, even if its own game was deleted. Other links give None."""
+    with reading():
+        own = db.session.execute(select(Game.scorebook_id, Game.series).where(Game.watch_link == link)).first()
+    if own is None:
+        return None
+    return last_played(own.scorebook_id, own.series)
+
+
 def viewer(link: str) -> Access:
+    """Lets in any link to a game. The page's addresses then carry the same link."""
     if not re.fullmatch(TOKEN, link):
         abort(404)
-    g.access = access = follow_game_link(link)
+    access = follow_game_link(link)
+    g.access = access
     return access
 
 
 def scorer(link: str) -> GameKey:
+    """Lets in only a link that may change the game."""
     access = viewer(link)
     if not access.can_score:
         abort(403, _("This link can watch the game, but not change it. Ask for the score link."))
@@ -110,45 +107,87 @@ def scorer(link: str) -> GameKey:
     return access.key._replace(device=device())
 
 
-def owns(key: GameKey) -> bool:
-    scorebook = own_scorebook()
-    return scorebook is not None and scorebook.id == key.scorebook_id
-
-
 def owner(link: str) -> GameKey:
+    """Lets in only a scorer whose device holds the game's scorebook."""
     key = scorer(link)
     if not owns(key):
         abort(403, _("Only a device that holds this game’s scorebook can do that."))
     return key
 
 
+def owns(key: GameKey) -> bool:
+    scorebook = own_scorebook()
+    return scorebook is not None and scorebook.id == key.scorebook_id
+
+
 def last_seen(cookie: str) -> KnownGame | None:
-    if not (link := remembered(cookie)):
+    """Returns the game that the link in this cookie leads to now. Raises NotFound if the link no longer works."""
+    link = remembered(cookie)
+    if not link:
         return None
-    access = follow_game_link(link)
-    game = get_game(access.key)
-    if rematch := latest_rematch(game):
-        return KnownGame(rematch, rematch.score_link if access.can_score else rematch.watch_link)
+    watched = watched_game(link)
+    if watched:
+        return KnownGame(watched, watched.watch_link)
+    game = get_game(follow_game_link(link).key)
+    played = last_played(game.scorebook_id, game.series)
+    if played and played.id > game.id:  # a score link never leads to an earlier game
+        return KnownGame(played, played.score_link)
     return KnownGame(game, link)
 
 
 def running_game() -> KnownGame | None:
-    """The unfinished game that this device last scored, or else that its scorebook last played, or that it watches."""
-    seen: dict[str, KnownGame] = {}
-    for cookie in (GAME_COOKIE, WATCH_COOKIE):
-        with suppress(NotFound):
-            if (known := last_seen(cookie)) and not known.game.score.finished:
-                seen[cookie] = known
-    if GAME_COOKIE in seen:
-        return seen[GAME_COOKIE]
-    if (scorebook := own_scorebook()) and (games := latest_games(scorebook.id, 1, finished=False)):
-        return KnownGame(games[0], games[0].score_link)
-    return seen.get(WATCH_COOKIE)
+    """Returns the unfinished game that this device last scored, or its scorebook last played, or it watches."""
+    scored = _unfinished(GAME_COOKIE)
+    if scored:
+        return scored
+    scorebook = own_scorebook()
+    if scorebook:
+        games = latest_games(scorebook.id, 1, finished=False)
+        if games:
+            return KnownGame(games[0], games[0].score_link)
+    return _unfinished(WATCH_COOKIE)
 
 
-def start_own_game(game: GameRecord) -> tuple[Scorebook, GameRecord]:
-    """A browser's first game makes its scorebook."""
+def _unfinished(cookie: str) -> KnownGame | None:
+    with suppress(NotFound):
+        known = last_seen(cookie)
+        if known and not known.game.score.finished:
+            return known
+    return None
+
+
+def start_own_game(game: GameRecord, own_id: str = "") -> tuple[Scorebook, GameRecord]:
+    """Stores the game in this browser's scorebook, which its first game makes."""
     count("games")
-    scorebook, game = start_game(own_scorebook(), game)
+    scorebook, game = start_game(own_scorebook(), game, own_id)
     remember(SCOREBOOK_COOKIE, scorebook.link)
     return scorebook, game
+
+
+def replace_game_link(key: GameKey, score: bool) -> GameRecord:
+    """Replaces the watch link of every game in the series and, with `score`, the score links, which show it."""
+    kinds = ("score_link", "watch_link") if score else ("watch_link",)
+    with writing(key.scorebook_id):
+        replace_links(kinds, Game.scorebook_id == key.scorebook_id, Game.series == load_game(key).series)
+        return load_game(key)
+
+
+def replace_scorebook_link(scorebook_id: int) -> Scorebook:
+    """Replaces the scorebook's link, and those of its games and its club, since the old link showed them all."""
+    with writing(scorebook_id):
+        replace_links(("score_link", "watch_link"), Game.scorebook_id == scorebook_id)
+        replace_club_links(scorebook_id)
+        scorebook = db.session.get_one(Scorebook, scorebook_id)
+        scorebook.link = new_link()
+    return scorebook
+
+
+def replace_links(kinds: tuple[str, ...], *which: ColumnElement[bool]) -> None:
+    """Gives these games new links of these kinds, inside the caller's transaction."""
+    rows = []
+    for game_id in db.session.scalars(select(Game.id).where(*which)):
+        links = {kind: new_link() for kind in kinds}
+        rows.append({"id": game_id, **links})
+    if rows:
+        db.session.execute(update(Game), rows)
+    db.session.expire_all()

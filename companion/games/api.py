@@ -1,21 +1,23 @@
-"""The JSON calls for a game."""
+"""The JSON calls for a game. docs/api.md describes each of them."""
 
 import time
+from dataclasses import replace
+from typing import Annotated
 
 from flask import Blueprint, Response, jsonify, make_response, render_template, request
+from pydantic import Field
 from werkzeug.http import parse_etags
 
-from companion.games import rounds, seats
-from companion.games import rounds as undo
+from companion.games import rounds, settings
 from companion.games.access import scorer, start_own_game, viewer
-from companion.games.changes import DeclaredOpening, RoundJson, SavedRound, entry_json
-from companion.games.forms import MergeForm, Outbox, waiting_in
-from companion.games.game import GameRecord
-from companion.games.rounds import OpeningJson, record_opening
-from companion.games.settings import Settings, change_settings
+from companion.games.changes import Change, DeclaredOpening, RoundJson, SavedRound, entry_json
+from companion.games.forms import MergeForm
+from companion.games.game import MOST_CHANGES, GameRecord
+from companion.games.history import replay
+from companion.games.merging import Undecided
+from companion.games.saving import NextRound, Outbox, UnsentRound, save_rounds
 from companion.games.starting import NewGame, Rematch, new_game, start_rematch
 from companion.games.store import get_game
-from companion.games.sync import Undecided, take_waiting
 from companion.games.timer import TapJson, tap_clock
 from companion.rules.rounds import seated
 from companion.rules.scoring import ScoredRound
@@ -24,29 +26,56 @@ from companion.web.access import own_scorebook
 from companion.web.calls import created, full_url, json_body
 from companion.web.errors import problems_json
 from companion.web.limits import count
-from companion.web.phone import today
+from companion.web.phone import on_phone, today
 
 blueprint = Blueprint("games_api", __name__, url_prefix="/api")
-
 
 GAME = "/games/<token:link>"
 
 
-class Newcomer(values.Body):
+class NewGameJson(NewGame):
+    id: values.RoundId = ""  # made up by the caller, so that a retry starts no second game
+    seconds_ago: Annotated[float, Field(strict=True, ge=0, le=10**9)] = 0  # when it was begun, if that was offline
+
+
+class NewcomerJson(values.Body):
     name: values.Name
     carried: values.Carried | None = None
 
 
-class Leaving(values.Body):
+class LeavingJson(values.Body):
     left: values.Flag
+
+
+class CorrectionJson(RoundJson):
+    date: values.TypedDay | None = None
+
+
+class NewRoundJson(CorrectionJson):
+    id: values.RoundId
+    seen: values.Count
+    device: values.Mark = ""
+    again: values.Flag = False
+
+
+class RevisionJson(values.Body):
+    id: values.RoundId
+    revision: values.Count
 
 
 @blueprint.post("/games")
 def create_game() -> Response:
+    body = json_body(NewGameJson)
+    began = time.time() - body.seconds_ago
+    game = new_game(body, on_phone(began).date())
+    game = replace(game, history=replay([Change(at=began, setup=game.setup)]))
     had_scorebook = own_scorebook()
-    scorebook, game = start_own_game(new_game(json_body(NewGame), today()))
-    new = {} if had_scorebook else {"scorebook_url": full_url("scorebook.join", scorebook.link)}
-    return created(game_links(game.score_link, game.watch_link) | new)
+    scorebook, game = start_own_game(game, body.id)
+    answer = game_links(game.score_link, game.watch_link)
+    answer["uid"] = game.uid
+    if not had_scorebook:
+        answer["scorebook_url"] = full_url("scorebook.join", scorebook.link)
+    return created(answer)
 
 
 @blueprint.get(GAME)
@@ -64,7 +93,8 @@ def show_version(link: str) -> dict[str, object]:
 
 @blueprint.patch(GAME)
 def change_game(link: str) -> Response:
-    return game_answer(change_settings(scorer(link), json_body(Settings), versions_in("If-Match")))
+    game = settings.change_settings(scorer(link), json_body(settings.Settings), versions_in("If-Match"))
+    return game_answer(game)
 
 
 @blueprint.post(f"{GAME}/rematch")
@@ -77,18 +107,21 @@ def rematch(link: str) -> Response:
 
 @blueprint.post(f"{GAME}/seats")
 def add_seat(link: str) -> Response:
-    key, body = scorer(link), json_body(Newcomer)
-    return game_answer(seats.join(key, body.name, body.carried), 201)
+    key = scorer(link)
+    body = json_body(NewcomerJson)
+    return game_answer(settings.join(key, body.name, handicap=body.carried), 201)
 
 
 @blueprint.patch(f"{GAME}/seats/<int:seat>")
 def change_seat(link: str, seat: int) -> Response:
-    return game_answer(seats.set_left(scorer(link), seat, json_body(Leaving).left))
+    game = settings.set_left(scorer(link), seat, json_body(LeavingJson).left)
+    return game_answer(game)
 
 
 @blueprint.post(f"{GAME}/openings")
 def add_opening(link: str) -> Response:
-    return game_answer(record_opening(scorer(link), json_body(OpeningJson)), 201)
+    game = rounds.record_opening(scorer(link), json_body(rounds.OpeningJson))
+    return game_answer(game, 201)
 
 
 @blueprint.post(f"{GAME}/clock")
@@ -96,69 +129,60 @@ def tap(link: str) -> Response:
     return game_answer(tap_clock(scorer(link), json_body(TapJson)))
 
 
-class Correction(RoundJson):
-    date: values.Day | None = None
-
-
-class NewRound(Correction):
-    id: values.RoundId
-    seen: values.Count
-    device: values.Mark = ""
-    again: values.Flag = False
-
-
-class Revision(values.Body):
-    id: values.RoundId
-    revision: values.Count
-
-
 @blueprint.post(f"{GAME}/rounds")
 def record_round(link: str) -> Response:
-    key, body = scorer(link), json_body(NewRound)
-    key = key._replace(device=body.device)
-    game = rounds.record_round(key, body.id, body.seen, body.entry, body.date, today(), body.again)
+    key = scorer(link)
+    body = json_body(NewRoundJson)
+    entered = body.model_dump(include={"id", "ending", "racks", "date"})
+    unsent = UnsentRound(**entered, key=body.id, at=time.time(), since=MOST_CHANGES)  # the caller sees every change
+    game = save_rounds(key._replace(device=body.device), {"": unsent}, NextRound(body.seen, body.again))
     return game_answer(game, 201)
+
+
+@blueprint.post(f"{GAME}/sync")
+def sync(link: str) -> Response:
+    """Takes the pad's outbox. The answer leaves out the game, so that a long game costs no more than a short one."""
+    key = scorer(link)
+    outbox = json_body(Outbox)
+    sent = outbox.by_field()
+    try:
+        game = save_rounds(key._replace(device=outbox.device), sent)
+    except Undecided as undecided:
+        question = undecided.question
+        html = render_template("games/_merge.html", form=MergeForm.asking(question, sent), question=question)
+        return make_response(jsonify(problems=problems_json(undecided.problems), form=html), 409)
+    return jsonify(version=game.version)
 
 
 @blueprint.put(f"{GAME}/rounds/<path:round_id>")
 def correct_round(link: str, round_id: str) -> Response:
-    key, body = scorer(link), json_body(Correction)
-    return game_answer(rounds.correct_round(key, round_id, body.entry, versions_in("If-Match"), body.date))
+    key = scorer(link)
+    body = json_body(CorrectionJson)
+    game = rounds.correct_round(key, round_id, body.entry, versions=versions_in("If-Match"), day=body.date)
+    return game_answer(game)
 
 
 @blueprint.delete(f"{GAME}/rounds/<path:round_id>")
 def remove_round(link: str, round_id: str) -> Response:
-    return game_answer(rounds.correct_round(scorer(link), round_id, None, versions_in("If-Match")))
+    game = rounds.correct_round(scorer(link), round_id, entry=None, versions=versions_in("If-Match"))
+    return game_answer(game)
 
 
 @blueprint.post(f"{GAME}/undo")
 def undo_change(link: str) -> Response:
+    """With an empty body it takes back the game's latest change, and otherwise one round's latest revision."""
     key = scorer(link)
-    if json_body(dict[str, object]):
-        body = json_body(Revision)
-        return game_answer(rounds.undo_revision(key, body.id, body.revision))
-    return game_answer(undo.undo(key))
+    if not json_body(dict[str, object]):
+        return game_answer(rounds.undo(key))
+    body = json_body(RevisionJson)
+    return game_answer(rounds.undo_revision(key, body.id, body.revision))
 
 
 @blueprint.post(f"{GAME}/redo")
 def redo_change(link: str) -> Response:
     key = scorer(link)
-    json_body(values.Body)
-    return game_answer(undo.redo(key))
-
-
-@blueprint.post(f"{GAME}/sync")
-def sync(link: str) -> Response:
-    """What the pages send. Its answer leaves out the game, so that a long one costs no more."""
-    key, outbox = scorer(link), json_body(Outbox)
-    waiting = waiting_in(outbox)
-    try:
-        game = take_waiting(key._replace(device=outbox.device), waiting)
-    except Undecided as question:
-        form = MergeForm.asking(question, outbox.device, waiting)
-        html = render_template("games/_merge.html", form=form, question=question)
-        return make_response(jsonify(problems=problems_json(question.problems), form=html), 409)
-    return jsonify(version=game.version)
+    json_body(values.Body)  # the body must be {}
+    return game_answer(rounds.redo(key))
 
 
 def game_answer(game: GameRecord, status: int = 200) -> Response:
@@ -172,8 +196,9 @@ def with_version(response: Response, version: str, status: int) -> Response:
 
 
 def versions_in(header: str) -> list[str]:
-    """Compression adds ":gzip" to an ETag, and a proxy may make it weak. The version is the same."""
-    return [tag.partition(":")[0] for tag in parse_etags(request.headers.get(header)).as_set(include_weak=True)]
+    """Returns the versions that a header of ETags names."""
+    tags = parse_etags(request.headers.get(header)).as_set(include_weak=True)  # a proxy may make a tag weak
+    return [tag.partition(":")[0] for tag in tags]  # compression adds ":gzip"
 
 
 def game_links(score_link: str, watch_link: str) -> dict[str, object]:
@@ -188,8 +213,8 @@ def game_links(score_link: str, watch_link: str) -> dict[str, object]:
 
 
 def game_json(game: GameRecord) -> dict[str, object]:
-    """It holds no link, so a watcher may see all of it."""
-    setup, score = game.setup, game.score
+    """Returns the whole game. It holds no link, so a watcher may see all of it."""
+    setup = game.setup
     return {
         "edition": setup.edition.key,
         "house_rules": setup.house_rules,
@@ -198,30 +223,39 @@ def game_json(game: GameRecord) -> dict[str, object]:
         "title": setup.title,
         "note": setup.note,
         "ended": setup.ended,
-        "finished": score.finished,
+        "finished": game.score.finished,
         "seen": game.rounds_recorded,
         "next_starter": game.next_starter,
         "sitting_out": game.sitting_out,
-        "players": [
-            {"name": game.names[at], "total": score.totals[at], "wins": score.wins[at], "rank": score.ranks[at]}
-            | {"carried": seat.carried, "carried_wins": seat.carried_wins, "left": seat.left}
-            for at, seat in enumerate(setup.seats)
-        ],
-        "rounds": [_round_json(game, played, row) for played, row in game.rounds],
+        "players": [_player_json(game, number) for number in range(len(setup.seats))],
+        "rounds": [_round_json(game, saved, row) for saved, row in game.rounds],
         "openings": [_opening_json(game, opening) for opening in game.openings],
         "clock": _clock_json(game) if game.taps else None,
     }
 
 
-def _round_json(game: GameRecord, played: SavedRound, row: ScoredRound) -> dict[str, object]:
-    known = game.history.rounds[played.id]
-    return entry_json(seated(played.entry, len(game.names))) | {
-        "id": played.id,
+def _player_json(game: GameRecord, number: int) -> dict[str, object]:
+    seat = game.setup.seats[number]
+    return {
+        "name": game.names[number],
+        "total": game.score.totals[number],
+        "wins": game.score.wins[number],
+        "rank": game.score.ranks[number],
+        "carried": seat.carried,
+        "carried_wins": seat.carried_wins,
+        "left": seat.left,
+    }
+
+
+def _round_json(game: GameRecord, saved: SavedRound, row: ScoredRound) -> dict[str, object]:
+    known = game.history.rounds[saved.id]
+    return entry_json(seated(saved.entry, len(game.names))) | {
+        "id": saved.id,
         "place": known.place,
         "revision": len(known.revisions),
         "number": row.number,
-        "date": game.day_of(played).isoformat(),
-        "starter": played.starter,
+        "date": game.day_of(saved).isoformat(),
+        "starter": saved.starter,
         "points": row.result.points,
         "winners": row.result.winners,
         "counted": row.counted,

@@ -1,6 +1,7 @@
-"""What a game's history is made of. The database and the scorebook file hold these values as JSON.
+"""What a game's history is made of: changes, which hold setups, rounds and openings.
 
-Fields at their default are left out there, so a default never changes.
+The database and the scorebook file hold these values as JSON, without the fields that are at their default. So neither
+a field's name in JSON nor its default may ever change.
 """
 
 import time
@@ -60,26 +61,32 @@ class _NeverOpenedJson(Body):
 
 
 def read_rack(value: object) -> Rack:
+    """Returns the rack that this JSON stands for. Raises Refused if it is none."""
     match value:
         case None:
             return NOT_COUNTED
         case str():
-            return Held(tiles) if (tiles := parse_tiles(value)) else WENT_OUT
+            tiles = parse_tiles(value)
+            return Held(tiles) if tiles else WENT_OUT
         case int() | float():
-            return Total(points) if (points := decode(RackTotal, value)) else WENT_OUT
-        case {"rack": dict()}:
+            points = decode(RackTotal, value)
+            return Total(points) if points else WENT_OUT
+        case {"rack": dict()}:  # what is held is tiles or a total, and never another object
             pass
         case {"away": True}:
             decode(_AwayJson, value)
             return AWAY
         case {"unopened": _why}:
             body = decode(_NeverOpenedJson, value)
-            rack = read_rack(body.rack)
-            return NeverOpened(body.unopened == "declined", rack if isinstance(rack, Held | Total) else NOT_COUNTED)
+            held = read_rack(body.rack)
+            if not isinstance(held, Held | Total):
+                held = NOT_COUNTED
+            return NeverOpened(could_have=body.unopened == "declined", rack=held)
     raise Refused(Problem("not-a-rack", _("A rack is its tiles, such as 7 9 j, or its total.")))
 
 
 def rack_json(rack: Rack) -> object:
+    """Returns the JSON that `read_rack` reads as this rack."""
     match rack:
         case WentOut():
             return ""
@@ -90,14 +97,21 @@ def rack_json(rack: Rack) -> object:
         case Away():
             return {"away": True}
         case NeverOpened(could_have, held):
-            why = {"unopened": "declined" if could_have else "unable"}
-            return why if held == NOT_COUNTED else why | {"rack": rack_json(held)}
+            unopened: dict[str, object] = {"unopened": "declined" if could_have else "unable"}
+            if held != NOT_COUNTED:
+                unopened["rack"] = rack_json(held)
+            return unopened
     return None
 
 
+RackJson = Annotated[Rack, PlainValidator(read_rack), PlainSerializer(rack_json)]
+
+
 class RoundJson(Body):
+    """A round's ending and racks, as every request and file gives them."""
+
     ending: Ending
-    racks: Annotated[tuple[Annotated[Rack, PlainValidator(read_rack)], ...], Field(max_length=MOST_SEATS)]
+    racks: Annotated[tuple[RackJson, ...], Field(max_length=MOST_SEATS)]
 
     @property
     def entry(self) -> Round:
@@ -108,16 +122,13 @@ class _PointsJson(Body):
     points: Annotated[tuple[Points | None, ...], Field(max_length=MOST_SEATS)]
     winners: tuple[SeatNumber, ...] = ()
 
-    @property
-    def entry(self) -> PointsRound:
-        present = (seat for seat, points in enumerate(self.points) if points is not None)
-        return PointsRound(self.points, tuple(seat for seat in present if seat in self.winners))
-
 
 def _read_entry(value: object) -> RoundEntry:
-    if isinstance(value, dict) and "points" in value:
-        return decode(_PointsJson, value).entry
-    return decode(RoundJson, value).entry
+    if not isinstance(value, dict) or "points" not in value:
+        return decode(RoundJson, value).entry
+    body = decode(_PointsJson, value)
+    winners = [seat for seat, points in enumerate(body.points) if points is not None and seat in body.winners]
+    return PointsRound(body.points, tuple(winners))
 
 
 def entry_json(entry: RoundEntry) -> dict[str, Any]:
@@ -126,20 +137,19 @@ def entry_json(entry: RoundEntry) -> dict[str, Any]:
     return {"ending": entry.ending, "racks": [rack_json(rack) for rack in entry.racks]}
 
 
-StoredEntry = Annotated[RoundEntry, PlainValidator(_read_entry), PlainSerializer(entry_json)]
-
-
 def _playable(edition: Edition) -> Edition:
+    """Refuses rules from a file that no version of this app can have written."""
     most = max(rule.most for rule in HOUSE_RULES.values())
-    numbers = [value for each in fields(edition) if isinstance(value := getattr(edition, each.name), int)]
-    known = edition.key in EDITIONS and edition.box in BOXES.values() and not edition.house
-    if not known or not 0 <= min(numbers) <= max(numbers) <= most:
+    field_values = [getattr(edition, each.name) for each in fields(edition)]
+    in_range = all(0 <= value <= most for value in field_values if isinstance(value, int))
+    if not in_range or edition.key not in EDITIONS or edition.box not in BOXES.values() or edition.house:
         raise Refused(Problem("not-a-choice", _("These are not the rules of any edition.")))
     return edition
 
 
 def _declared_sets(text: str) -> str:
-    if not (sets := parse_sets(text)):
+    sets = parse_sets(text)
+    if not sets:
         raise Refused(NO_SETS)
     if sum(map(len, sets)) > LONGEST_OPENING:
         why = _("An opening on the record has at most {most} tiles.", most=LONGEST_OPENING)
@@ -148,12 +158,15 @@ def _declared_sets(text: str) -> str:
 
 
 DeclaredSets = Annotated[str, AfterValidator(_declared_sets)]
+OpeningKey = tuple[int, int, str]  # its round, its seat and its sets
 
 
 @dataclass(frozen=True)
 class Seat:
+    """One column of the scoresheet."""
+
     person: values.Count  # a place in the game's `people`, so that renaming and merging rewrite no history
-    carried: values.Carried = 0
+    carried: values.Carried = 0  # the total before the first round
     carried_wins: values.CarriedWins = 0
     left: values.Flag = False
     joined: values.Flag = False  # came later, so `carried` is a handicap and not a total from paper
@@ -161,6 +174,8 @@ class Seat:
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
+    """All that is agreed about a game: everything but its rounds."""
+
     edition: Annotated[Edition, AfterValidator(_playable)]  # as it stood when it was chosen
     house_rules: values.HouseRules = field(default_factory=dict)
     seats: Annotated[tuple[Seat, ...], Field(min_length=FEWEST_PLAYERS, max_length=MOST_SEATS)]
@@ -179,6 +194,7 @@ class Setup:
 
     @property
     def terms(self) -> Terms:
+        """The part of the setup that the scoring needs."""
         return Terms(
             edition=self.rules,
             carried=tuple(seat.carried for seat in self.seats),
@@ -193,8 +209,10 @@ class Setup:
 
     @property
     def length(self) -> int | None:
-        """The number of rounds as it now stands."""
-        return self.rounds and max(self.rounds, self.at_least)
+        """The number of rounds, with any that were added. None if the game has a target or is open."""
+        if self.rounds is None:
+            return None
+        return max(self.rounds, self.at_least)
 
     @property
     def carries_totals(self) -> bool:
@@ -202,15 +220,16 @@ class Setup:
 
     @property
     def present(self) -> list[int]:
+        """The seats of those who have not left."""
         return [number for number, seat in enumerate(self.seats) if not seat.left]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class SavedRound(PlayedRound):
-    """A round as it stands after a change."""
+    """A played round with its id and its position in the game. A correction saves it again under the same id."""
 
     id: values.RoundId
-    entry: StoredEntry
+    entry: Annotated[RoundEntry, PlainValidator(_read_entry), PlainSerializer(entry_json)]
     position: values.Count  # rounds count in this order
     starter: values.SeatNumber = 0
     one_round_game: Annotated[values.Flag, Field(alias="lone")] = False
@@ -225,22 +244,26 @@ class DeclaredOpening:
     round: values.RoundCount
     seat: values.SeatNumber
     sets: DeclaredSets
-    needed: values.Count
+    needed: values.Count  # points
     wrap: values.Flag = False
+    tiles: Annotated[int, values.among(BOXES)] | None = None  # in the box. Replaying fills it in.
     removed: values.Flag = False
 
     @property
-    def key(self) -> tuple[int, int, str]:
+    def key(self) -> OpeningKey:
         return self.round, self.seat, self.sets
 
     def verdict(self, rules: Edition) -> Opening:
-        return check_opening(parse_sets(self.sets), replace(rules, opening_points=self.needed, wrap=self.wrap))
+        """Returns the verdict that it got when it was declared, however the game's rules have changed since."""
+        box = BOXES[self.tiles or rules.tiles]
+        then = replace(rules, opening_points=self.needed, wrap=self.wrap, box=box)
+        return check_opening(parse_sets(self.sets), then)
 
 
 @with_config(extra="forbid", serialize_by_alias=True)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Change:
-    """What was set in one go. The first change of a game has its setup."""
+    """What one action set: a whole setup, whole rounds, whole openings. A game's first change has its setup."""
 
     at: values.Moment = field(default_factory=time.time)
     setup: Setup | None = None
@@ -248,4 +271,4 @@ class Change:
     openings: tuple[DeclaredOpening, ...] = ()
     step: Literal["do", "undo", "redo"] = "do"
     device: values.Mark = ""
-    settles: tuple[values.RoundId, ...] = ()  # corrections that waited on a phone, so that a retry is known
+    settles: tuple[values.RoundId, ...] = ()  # the keys of the corrections that a phone sent, so that a retry is known

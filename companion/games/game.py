@@ -1,8 +1,7 @@
-"""One game's whole record, as a frozen value."""
+"""One game as a frozen value: its history, its players' names, its clock and its links."""
 
 import datetime
 import secrets
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from companion.games.at_table import AtTable, FromEvening
 from companion.games.changes import Change, DeclaredOpening, SavedRound, Setup
-from companion.games.history import History, continued
+from companion.games.history import History, continued, moved_openings
 from companion.rules.editions import Edition
 from companion.rules.house_rules import with_house_rules
 from companion.rules.language import Text, _
@@ -30,7 +29,9 @@ from companion.rules.timer import Clock, Tap, follow_rounds, run_clock
 from companion.storage.links import new_link
 
 MOST_CHANGES = 20_000
+
 OUTDATED = Problem("outdated", _("Another phone changed this game first."))
+GAME_OVER = Problem("game-over", _("This game is over. Reopen it, or add one more round, to play on."))
 TOO_MANY_ROUNDS = Problem(
     "too-many-rounds", _("A game holds at most {most} rounds. Start a rematch to play on.", most=MOST_ROUNDS)
 )
@@ -40,15 +41,23 @@ TOO_MANY_CHANGES = Problem(
 
 
 def new_version(keeping: str = "") -> str:
-    """Two parts: the second alone changes with the clock, which outdates nobody's correction."""
-    return f"{scores_version(keeping) or secrets.token_hex(6)}.{secrets.token_hex(4)}"
+    """Returns a random version of two parts. Phones fetch the game again when either part changes.
+
+    The first part stands for the scores. With `keeping` it is taken from that version, so that something like a tap
+    on the clock does not outdate a correction that somebody has begun.
+    """
+    scores = scores_version(keeping) or secrets.token_hex(6)
+    return f"{scores}.{secrets.token_hex(4)}"
 
 
 def scores_version(version: str) -> str:
+    """Returns the part of a version that changes with the scores."""
     return version.partition(".")[0]
 
 
 class GameKey(NamedTuple):
+    """Which game a request may act on."""
+
     id: int
     scorebook_id: int
     device: str = ""  # the phone that asks, which the history notes with each change
@@ -56,17 +65,19 @@ class GameKey(NamedTuple):
 
 @dataclass(frozen=True)
 class GameRecord:
+    """A whole game. Changing it gives another record, which `store` saves."""
+
     people: tuple[str, ...]  # the names of all who sit here, or ever did
     history: History
-    taps: tuple[Tap, ...] = ()
+    taps: tuple[Tap, ...] = ()  # on the turn clock
     in_statistics: bool = True
     deleted: bool = False
     at_table: AtTable | None = None
     from_evening: FromEvening = field(default_factory=FromEvening)
-    id: int = 0
+    id: int = 0  # until it is stored
     scorebook_id: int = 0
     uid: str = field(default_factory=new_link)
-    series: str = field(default_factory=new_link)
+    series: str = field(default_factory=new_link)  # shared with its rematches
     score_link: str = field(default_factory=new_link, repr=False)
     watch_link: str = field(default_factory=new_link, repr=False)
     version: str = field(default_factory=new_version)
@@ -79,6 +90,26 @@ class GameRecord:
     @property
     def setup(self) -> Setup:
         return self.history.setup
+
+    @property
+    def title(self) -> str | Text:
+        if self.at_table and not self.setup.title:
+            return self.at_table.title
+        return self.setup.title
+
+    @cached_property
+    def rules(self) -> Edition:
+        """The rules with the box that those at the table use, and at a club with the evening's measure."""
+        rules = with_house_rules(self.setup.rules, self.from_evening.house_rules)
+        return rules.for_players(len(self.setup.present))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The name in each seat."""
+        return self.names_in(self.setup)
+
+    def names_in(self, setup: Setup) -> list[str]:
+        return [self.people[seat.person] for seat in setup.seats]
 
     @cached_property
     def score(self) -> Score:
@@ -101,46 +132,45 @@ class GameRecord:
         return max(self.score.totals) if self.rules.lowest_is_best else 0
 
     @property
-    def title(self) -> str | Text:
-        return self.setup.title or (self.at_table.title if self.at_table else "")
-
-    @cached_property
-    def names(self) -> list[str]:
-        return self.names_in(self.setup)
-
-    def names_in(self, setup: Setup) -> list[str]:
-        return [self.people[seat.person] for seat in setup.seats]
-
-    @cached_property
-    def rules(self) -> Edition:
-        """The rules with the box that those at the table use, and at a club with the evening's measure."""
-        rules = with_house_rules(self.setup.rules, self.from_evening.house_rules)
-        return rules.for_players(len(self.setup.present))
-
-    @property
-    def rounds_recorded(self) -> int:
-        return len(self.history.rounds)
-
-    @property
-    def last_day(self) -> datetime.date:
-        standing = self.history.current_rounds
-        return self.day_of(standing[-1]) if standing else self.setup.date
-
-    @property
-    def openings(self) -> list[DeclaredOpening]:
-        return [each for each in self.history.openings.values() if not each.removed]
-
-    @property
     def rounds(self) -> list[tuple[SavedRound, ScoredRound]]:
+        """The rounds in order, each with its row of the score. Removed ones are left out."""
         return list(zip(self.history.current_rounds, self.score.rows, strict=True))
 
     @property
-    def not_late(self) -> list[SavedRound]:
-        return [played for played, row in self.rounds if not row.after_end]
+    def rounds_before_end(self) -> list[SavedRound]:
+        return [saved for saved, row in self.rounds if not row.after_end]
+
+    @property
+    def rounds_recorded(self) -> int:
+        """How many rounds were ever saved, removed ones too."""
+        return len(self.history.rounds)
+
+    @property
+    def rounds_begun(self) -> int:
+        """The number of the round that is being played or, in a finished game, of the last one."""
+        if self.score.finished:
+            return max(self.score.dealt, 1)
+        return self.score.dealt + 1
 
     @property
     def last_row(self) -> ScoredRound | None:
-        return next((row for row in reversed(self.score.rows) if not row.after_end), None)
+        """The last round that was played before the game's end."""
+        for row in reversed(self.score.rows):
+            if not row.after_end:
+                return row
+        return None
+
+    @property
+    def last_day(self) -> datetime.date:
+        if self.history.current_rounds:
+            return self.day_of(self.history.current_rounds[-1])
+        return self.setup.date
+
+    @property
+    def openings(self) -> list[DeclaredOpening]:
+        """The openings on the record, by round."""
+        kept = [opening for opening in self.history.openings.values() if not opening.removed]
+        return sorted(kept, key=lambda opening: opening.round)
 
     @property
     def due_to_start(self) -> int:
@@ -184,32 +214,24 @@ class GameRecord:
         return [each.seat for each in openings if each.verdict(self.rules).legal]
 
     def round(self, round_id: str) -> SavedRound:
+        """Returns the round, which may be a removed one. Raises NotFound if there never was one."""
         if round_id not in self.history.rounds:
             raise NotFound(Problem("no-such-round", _("This game has no such round.")))
         return self.history.rounds[round_id].saved
 
-    def day_of(self, played: SavedRound) -> datetime.date:
-        return played.date or self.setup.date
+    def day_of(self, saved: SavedRound) -> datetime.date:
+        return saved.date or self.setup.date
 
-    def row_of(self, played: SavedRound) -> ScoredRound | None:
-        at = self._rounds_before(played)
-        return next((row for row in self.score.rows[at:] if row.played is self.round(played.id)), None)
+    def number_of(self, saved: SavedRound) -> int:
+        return self.history.number_of(saved)
 
-    def number_of(self, played: SavedRound) -> int:
-        """The round's number, or the one that it would have if it were put back."""
-        at, rows = self._rounds_before(played), self.score.rows
-        return rows[at].number if at < len(rows) else self.score.dealt + 1
-
-    def _rounds_before(self, played: SavedRound) -> int:
-        return bisect_left(self.history.current_rounds, self.round(played.id).position, key=lambda each: each.position)
-
-    def require_unchanged(self, views: Collection[str]) -> None:
-        """`views`, if there are any, are versions of which one must be current."""
-        if views and scores_version(self.version) not in map(scores_version, views):
+    def require_unchanged(self, versions: Collection[str]) -> None:
+        """Raises Conflict if the caller names the versions that it saw, and the scores have changed since."""
+        if versions and scores_version(self.version) not in map(scores_version, versions):
             raise Conflict(OUTDATED)
 
-    def with_people(self, names: Sequence[str]) -> tuple["GameRecord", list[int]]:
-        """The game with these among its people, and where each of them is."""
+    def with_people(self, names: Sequence[str]) -> "GameRecord":
+        """Returns the game with these names among its people, in this spelling."""
         people = list(self.people)
         for name in names:
             keys = [name_key(person) for person in people]
@@ -217,10 +239,15 @@ class GameRecord:
                 people[keys.index(name_key(name))] = name
             else:
                 people.append(name)
-        return replace(self, people=tuple(people)), [people.index(name) for name in names]
+        return replace(self, people=tuple(people))
 
     def after(self, change: Change) -> "GameRecord":
-        history = continued(self.history, [replace(change, device=self.device)])
+        """Returns the game after one more change. Raises Refused if it is full."""
+        change = replace(change, device=self.device)
+        history = continued(self.history, [change])
+        if self.history.openings and change.step == "do" and not change.openings:
+            change = replace(change, openings=moved_openings(self.history, history))
+            history = continued(self.history, [change])
         if len(history.steps) > MOST_CHANGES:
             raise Refused(TOO_MANY_CHANGES)
         if len(history.current_rounds) > MOST_ROUNDS:

@@ -1,124 +1,245 @@
-"""A game's changes, replayed: what stands now, its score, and what Undo and Redo would do."""
+"""Replays a game's changes, which gives its setup, its rounds, its score, and what Undo and Redo would do."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from companion.games.changes import Change, DeclaredOpening, SavedRound, Setup
-from companion.rules.rounds import RoundEntry
-from companion.rules.scoring import Score, Tallies, score_game, tally_rounds
-
-Thing = TypeVar("Thing", SavedRound, DeclaredOpening)
+from companion.games.changes import Change, DeclaredOpening, OpeningKey, SavedRound, Setup
+from companion.rules.rounds import Round, RoundEntry, is_redealt
+from companion.rules.scoring import MOST_ROUNDS, Score, Tallies, score_game, tally_rounds
 
 
 class Step(NamedTuple):
-    number: int
+    """A change, and what was true when it was made."""
+
+    number: int  # from 0, which began the game
     change: Change
     before: Change  # the change that takes it back
-    original: int  # its own number or, for Undo and Redo, that of the step which they walk over
+    original: int  # the step that it undoes or redoes, or else its own number
+    round_numbers: tuple[int, ...]  # the number that each round of the change had then
 
 
 class Revision(NamedTuple):
+    """What a round was from one step on."""
+
     step: int
-    entry: RoundEntry | None  # None while the round is removed
+    entry: RoundEntry | None  # None if the round was removed
 
 
 class RoundHistory(NamedTuple):
-    place: int  # among all rounds ever recorded, from 0
+    """A round as it is now, and all that it has been."""
+
+    place: int  # among all the rounds ever recorded, from 0. It never changes, so addresses use it.
     saved: SavedRound
     revisions: tuple[Revision, ...]
 
     @property
     def first_entry(self) -> RoundEntry:
-        return next((version.entry for version in self.revisions if version.entry), self.saved.entry)
+        for revision in self.revisions:
+            if revision.entry:
+                return revision.entry
+        return self.saved.entry
 
-    @property
-    def corrected(self) -> bool:
-        return self.saved.entry != self.first_entry
 
-
-@dataclass(frozen=True)
+@dataclass
 class History:
+    """All that follows from a game's changes. Requests share it, so only `continued` writes to it, and on a copy."""
+
     setup: Setup
-    steps: Sequence[Step] = ()
-    rounds: Mapping[str, RoundHistory] = field(default_factory=dict)  # by id, removed ones too
-    openings: Mapping[tuple[int, int, str], DeclaredOpening] = field(default_factory=dict)
-    undo_stack: Sequence[int] = ()  # the steps that Undo walks back through, the next one last
-    redo_stack: Sequence[int] = ()
-    current_rounds: Sequence[SavedRound] = ()  # the rounds behind the score's rows
+    steps: list[Step] = field(default_factory=list)
+    rounds: dict[str, RoundHistory] = field(default_factory=dict)  # by id, with the removed ones
+    current_rounds: list[SavedRound] = field(default_factory=list)  # those not removed, one for each row of the score
+    blocked_rounds: list[SavedRound] = field(default_factory=list)  # those of them that some rules deal again
+    openings: dict[OpeningKey, DeclaredOpening] = field(default_factory=dict)  # with the removed ones
+    undo_stack: list[int] = field(default_factory=list)  # step numbers. Undo takes back the last.
+    redo_stack: list[int] = field(default_factory=list)
     score: Score = field(default_factory=lambda: Score((), (), ()))
     tallies: Tallies = field(default_factory=dict)
 
     def setup_after(self, steps: int) -> Setup:
-        return next((step.before.setup for step in self.steps[max(steps, 1) :] if step.before.setup), self.setup)
+        """Returns the setup that a page showed when the game had this many steps."""
+        for step in self.steps[max(steps, 1) :]:
+            if step.before.setup:
+                return step.before.setup
+        return self.setup
+
+    def saved_at(self, round_id: str) -> float:
+        """Returns when the round first reached the server."""
+        return self.steps[self.rounds[round_id].revisions[0].step].change.at
+
+    def number_of(self, saved: SavedRound) -> int:
+        """Returns the round's number, or the one that it would have if it were put back."""
+        number = self.count_before(saved, self.current_rounds) + 1
+        if is_redealt("blocked", self.setup.rules, one_round_game=False):
+            number -= self.count_before(saved, self.blocked_rounds)
+        return number
+
+    def count_before(self, saved: SavedRound, among: Sequence[SavedRound]) -> int:
+        return bisect_left(among, self.order_of(saved), key=self.order_of)
+
+    def order_of(self, saved: SavedRound) -> tuple[int, int]:
+        return saved.position, self.rounds[saved.id].place
 
 
 def replay(changes: Sequence[Change]) -> History:
+    """Returns the history of a whole game."""
     assert changes[0].setup
     return continued(History(changes[0].setup), changes)
 
 
-def continued(history: History, changes: Iterable[Change]) -> History:
-    setup, steps, rounds, openings = history.setup, list(history.steps), dict(history.rounds), dict(history.openings)
-    undo_stack, redo_stack = list(history.undo_stack), list(history.redo_stack)
-    for number, change in enumerate(changes, len(steps)):
-        change = _with_joiners_marked(change, setup)
-        before = Change(
-            at=change.at,
-            setup=change.setup and setup,
-            rounds=tuple(rounds[each.id].saved if each.id in rounds else _gone(each) for each in change.rounds),
-            openings=tuple(openings.get(each.key) or _gone(each) for each in change.openings),
-        )
-        setup = change.setup or setup
-        openings.update((each.key, each) for each in change.openings)
-        for played in change.rounds:
-            rounds[played.id] = _revised(rounds.get(played.id) or RoundHistory(len(rounds), played, ()), played, number)
-        original = number
-        if change.step == "undo" and undo_stack:
-            redo_stack.append(original := undo_stack.pop())
-        elif change.step == "redo" and redo_stack:
-            undo_stack.append(original := redo_stack.pop())
-        elif number and (change.setup or change.openings or change.rounds != before.rounds):
-            undo_stack.append(number)
-            redo_stack.clear()
-        steps.append(Step(number, change, before, original))
-    return _scored(History(setup, steps, rounds, openings, undo_stack, redo_stack), history)
+def continued(earlier: History, changes: Iterable[Change]) -> History:
+    """Returns a new history, which has these changes after the earlier ones."""
+    history = History(
+        setup=earlier.setup,
+        steps=list(earlier.steps),
+        rounds=dict(earlier.rounds),
+        current_rounds=list(earlier.current_rounds),
+        blocked_rounds=list(earlier.blocked_rounds),
+        openings=dict(earlier.openings),
+        undo_stack=list(earlier.undo_stack),
+        redo_stack=list(earlier.redo_stack),
+    )
+    for change in changes:
+        _add_step(history, _completed(change, history.setup))
+    _add_score(history, earlier)
+    return history
 
 
-def _with_joiners_marked(change: Change, before: Setup) -> Change:
-    """Marks each seat that was added to the others. Done here, it reaches histories stored without the mark."""
-    if change.setup is None:
-        return change
-    seats = list(change.setup.seats)
-    for number, earlier in enumerate(before.seats[: len(seats)]):
-        seats[number] = replace(seats[number], joined=earlier.joined)
-    if tuple(seats[:-1]) == before.seats:
-        seats[-1] = replace(seats[-1], joined=True)
-    return replace(change, setup=replace(change.setup, seats=tuple(seats)))
+def _completed(change: Change, before: Setup) -> Change:
+    """Marks the seats that joined later, and notes each opening's box. Done here, it reaches older games too."""
+    if change.setup:
+        seats = list(change.setup.seats)
+        for number, earlier in enumerate(before.seats[: len(seats)]):
+            seats[number] = replace(seats[number], joined=earlier.joined)
+        if tuple(seats[:-1]) == before.seats:
+            seats[-1] = replace(seats[-1], joined=True)
+        change = replace(change, setup=replace(change.setup, seats=tuple(seats)))
+    if change.openings:
+        setup = change.setup or before
+        tiles = setup.rules.for_players(len(setup.present)).tiles
+        change = replace(change, openings=tuple(replace(each, tiles=each.tiles or tiles) for each in change.openings))
+    return change
 
 
-def _gone(thing: Thing) -> Thing:
-    return replace(thing, removed=True)
+def _add_step(history: History, change: Change) -> None:
+    number = len(history.steps)
+    before = _inverse(history, change)
+
+    history.setup = change.setup or history.setup
+    for saved in change.rounds:
+        _set_round(history, saved, number)
+    for opening in change.openings:
+        history.openings[opening.key] = opening
+
+    original = number
+    if change.step == "undo" and history.undo_stack:
+        original = history.undo_stack.pop()
+        history.redo_stack.append(original)
+    elif change.step == "redo" and history.redo_stack:
+        original = history.redo_stack.pop()
+        history.undo_stack.append(original)
+    elif number > 0 and (change.setup or change.openings or change.rounds != before.rounds):
+        history.undo_stack.append(number)
+        history.redo_stack.clear()
+
+    round_numbers = tuple(map(history.number_of, change.rounds))
+    history.steps.append(Step(number, change, before, original, round_numbers))
 
 
-def _revised(known: RoundHistory, played: SavedRound, step: int) -> RoundHistory:
-    entry, revisions = None if played.removed else played.entry, known.revisions
-    if not revisions or revisions[-1].entry != entry:
-        revisions = (*revisions, Revision(step, entry))
-    return RoundHistory(known.place, played, revisions)
+def _inverse(history: History, change: Change) -> Change:
+    """Returns the change that would take this one back. It removes whatever is new."""
+    rounds = []
+    for saved in change.rounds:
+        if saved.id in history.rounds:
+            rounds.append(history.rounds[saved.id].saved)
+        else:
+            rounds.append(replace(saved, removed=True))
+    openings = [history.openings.get(each.key) or replace(each, removed=True) for each in change.openings]
+    setup = history.setup if change.setup else None
+    return Change(at=change.at, setup=setup, rounds=tuple(rounds), openings=tuple(openings))
 
 
-def _scored(history: History, earlier: History) -> History:
-    """Rounds that were only added go on from the earlier score, so a long game costs no more than a short one."""
-    setup, steps = history.setup, history.steps[len(earlier.steps) :]
-    touched = [played for step in steps for played in step.change.rounds]
-    only_added = all(played.id not in earlier.rounds and played.position >= len(earlier.rounds) for played in touched)
-    if earlier.steps and setup is earlier.setup and only_added:
-        rounds = [history.rounds[round_id] for round_id in dict.fromkeys(played.id for played in touched)]
-        current_rounds, score, tallies = earlier.current_rounds, earlier.score, earlier.tallies
+def _set_round(history: History, saved: SavedRound, step: int) -> None:
+    known = history.rounds.get(saved.id)
+    if known:
+        for rounds in _lists_with(history, known.saved):
+            del rounds[history.count_before(known.saved, rounds)]
     else:
-        rounds, current_rounds, score, tallies = list(history.rounds.values()), (), None, {}
-    added = sorted((each.saved for each in rounds if not each.saved.removed), key=lambda played: played.position)
-    score = score_game(setup.terms, added, score)
-    tallies = tally_rounds(score.rows[len(current_rounds) :], setup.rules, setup.date, tallies)
-    return replace(history, current_rounds=[*current_rounds, *added], score=score, tallies=tallies)
+        known = RoundHistory(len(history.rounds), saved, revisions=())
+
+    entry = None if saved.removed else saved.entry
+    revisions = known.revisions
+    if not revisions or revisions[-1].entry != entry:
+        revisions += (Revision(step, entry),)
+    history.rounds[saved.id] = RoundHistory(known.place, saved, revisions)
+    for rounds in _lists_with(history, saved):
+        insort(rounds, saved, key=history.order_of)
+
+
+def _lists_with(history: History, saved: SavedRound) -> list[list[SavedRound]]:
+    if saved.removed:
+        return []
+    if isinstance(saved.entry, Round) and saved.entry.ending == "blocked" and not saved.one_round_game:
+        return [history.current_rounds, history.blocked_rounds]
+    return [history.current_rounds]
+
+
+def _add_score(history: History, earlier: History) -> None:
+    """If rounds were only added, the earlier score goes on, so that a long game costs little more than a short one."""
+    setup = history.setup
+    scored = len(earlier.current_rounds)
+    if scored and setup is earlier.setup and history.current_rounds[:scored] == earlier.current_rounds:
+        history.score = score_game(setup.terms, history.current_rounds[scored:], earlier.score)
+        history.tallies = tally_rounds(history.score.rows[scored:], setup.rules, setup.date, earlier.tallies)
+    else:
+        history.score = score_game(setup.terms, history.current_rounds)
+        history.tallies = tally_rounds(history.score.rows, setup.rules, setup.date, {})
+
+
+def moved_openings(old: History, new: History) -> tuple[DeclaredOpening, ...]:
+    """Returns what the last step of `new` must also change, so that each opening stays with its round.
+
+    An opening names its round by number, because that round is usually still being played. So it needs a new number
+    when earlier rounds come or go. It is removed with its round, and put back with it.
+    """
+    new_numbers: dict[int, int | None] = {}
+    for saved, row in zip(old.current_rounds, old.score.rows, strict=True):
+        now = new.rounds[saved.id].saved
+        new_numbers[row.number] = None if now.removed else new.number_of(now)
+    being_played = old.score.dealt + 1
+    new_numbers[being_played] = min(new.score.dealt + 1, MOST_ROUNDS)
+
+    added = []
+    step = new.steps[-1]
+    for before, saved, number in zip(step.before.rounds, step.change.rounds, step.round_numbers, strict=True):
+        if saved.removed or not before.removed:
+            continue
+        removal = _removal_of(old, saved.id)
+        if removal:
+            added += [replace(each, round=number) for each in _openings_removed_with(saved.id, removal)]
+        elif number == being_played or not new_numbers.get(number):
+            new_numbers[number] = number  # it is the round that was being played, or another count of a removed one
+
+    removed = []
+    for opening in old.openings.values():
+        new_number = new_numbers.get(opening.round, opening.round)
+        if not opening.removed and new_number != opening.round:
+            removed.append(replace(opening, removed=True))
+            if new_number:
+                added.append(replace(opening, round=new_number))
+    return tuple({opening.key: opening for opening in removed + added}.values())
+
+
+def _removal_of(history: History, round_id: str) -> Step | None:
+    """Returns the step that removed the round, unless that was an Undo, which leaves its openings alone."""
+    if round_id not in history.rounds:
+        return None
+    step = history.steps[history.rounds[round_id].revisions[-1].step]
+    return None if step.change.step == "undo" else step
+
+
+def _openings_removed_with(round_id: str, removal: Step) -> list[DeclaredOpening]:
+    ids = [saved.id for saved in removal.change.rounds]
+    number = removal.round_numbers[ids.index(round_id)]
+    return [opening for opening in removal.before.openings if opening.round == number and not opening.removed]

@@ -1,12 +1,12 @@
-"""A scorebook's games, a page at a time."""
+"""Finds a scorebook's games: a page of its history, the latest ones, and the one that a series is at."""
 
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import Select, exists, or_, select, tuple_
+from sqlalchemy import Select, exists, false, or_, select, tuple_
 
 from companion.games.game import GameKey, GameRecord
-from companion.games.store import load_games
+from companion.games.store import load_games, recent_in_series
 from companion.rules.names import name_key
 from companion.rules.problems import NotFound
 from companion.storage.database import db, reading
@@ -29,7 +29,10 @@ def list_games(
     search: str = "",
     deleted: bool = False,
 ) -> PageOfGames:
-    """Newest first. `before` is the day and id of the previous page's last game, so that a late page costs no more."""
+    """Returns a page of games, newest first.
+
+    `before` is the day and id of the previous page's last game, so that a late page costs no more than the first.
+    """
     query = select(Game.id).where(Game.scorebook_id == scorebook_id, Game.deleted == deleted)
     seated = exists().where(StoredSeat.game_id == Game.id, StoredSeat.seat.is_not(None))
     if before:
@@ -44,12 +47,12 @@ def list_games(
         query = query.where(or_(Game.words.contains(word, autoescape=True), dated, named))
     with reading():
         games = _in_order(query.order_by(Game.played_on.desc(), Game.id.desc()).limit(size + 1))
-    return PageOfGames(games[:size], len(games) > size)
+    return PageOfGames(games[:size], more=len(games) > size)
 
 
 def latest_games(scorebook_id: int, size: int, finished: bool) -> list[GameRecord]:
-    """Those last played or changed. Looking at a game does not move it."""
-    query = select(Game.id).where(Game.scorebook_id == scorebook_id, Game.deleted == False, Game.finished == finished)  # noqa: E712
+    """Returns the games that were last played or changed. Looking at a game does not move it."""
+    query = select(Game.id).where(Game.scorebook_id == scorebook_id, Game.deleted == false(), Game.finished == finished)
     with reading():
         return _in_order(query.order_by(Game.changed_at.desc()).limit(size))
 
@@ -57,10 +60,33 @@ def latest_games(scorebook_id: int, size: int, finished: bool) -> list[GameRecor
 def last_started(scorebook_id: int) -> GameRecord | None:
     query = select(Game.id).where(Game.scorebook_id == scorebook_id, ~Game.deleted)
     with reading():
-        return next(iter(_in_order(query.order_by(Game.id.desc()).limit(1))), None)
+        games = _in_order(query.order_by(Game.id.desc()).limit(1))
+    return games[0] if games else None
+
+
+def last_played(scorebook_id: int, series: str) -> GameRecord | None:
+    """Returns the game of the series that last got a round, or a new rematch unless that game has gone on since."""
+    with reading():
+        games = load_games(Game.id.in_(recent_in_series(scorebook_id, series)))
+    if not games:
+        return None
+    games.sort(key=_played_at, reverse=True)
+    newest = games[0]
+    played = next((game for game in games if game.history.current_rounds), newest)
+    goes_on = not played.score.finished and played.history.steps[-1].change.at > _played_at(newest)
+    return played if goes_on else newest
+
+
+def _played_at(game: GameRecord) -> float:
+    """Returns when the game's last round was saved or, if it has none, when it began."""
+    history = game.history
+    if history.current_rounds:
+        return history.saved_at(history.current_rounds[-1].id)
+    return history.steps[0].change.at
 
 
 def find_game(scorebook_id: int, uid: str) -> GameKey:
+    """Returns the key of the game with this uid, even a deleted one. Raises NotFound if there is none."""
     with reading():
         found = db.session.scalar(select(Game.id).where(Game.scorebook_id == scorebook_id, Game.uid == uid))
     if found is None:

@@ -1,29 +1,32 @@
-"""How a game is set up, changing that, and deleting the game."""
+"""Changes to how a game is set up: its rules, its length, who sits where, and whether it is kept."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated
 
 from pydantic import Field
-from sqlalchemy import delete, exists
+from sqlalchemy import delete, exists, update
 
 from companion.games.changes import Change, SavedRound, Seat, Setup
-from companion.games.checks import TWO_LENGTHS, setup_problems
-from companion.games.game import GameKey, GameRecord
+from companion.games.checks import TWO_LENGTHS, no_such_seat, setup_problems
+from companion.games.game import GAME_OVER, GameKey, GameRecord
 from companion.games.store import changes_game, load_game
 from companion.rules.editions import EDITIONS, MOST_SEATS
 from companion.rules.language import _, ngettext
-from companion.rules.problems import Conflict, Problem, refuse
+from companion.rules.names import name_key, same_names
+from companion.rules.problems import Conflict, Problem, Refused, refuse
 from companion.rules.rounds import round_problems
 from companion.rules.scoring import ScoredRound, next_starter, score_game
 from companion.storage import values
 from companion.storage.database import db, flush_erased, writing
 from companion.storage.models import Game, Player, StoredSeat
 
+MOST_ROUNDS_NAMED = 5  # in a refusal
+
 
 class Settings(values.Body):
-    """What is left out stays as it is."""
+    """A change of settings. What is left out stays as it is."""
 
     edition: values.EditionKey | None = None
     house_rules: values.HouseRules = Field(default_factory=dict)
@@ -32,7 +35,7 @@ class Settings(values.Body):
     open: values.Flag = False
     starter: values.SeatNumber = 0
     ended: values.Flag = False
-    date: values.Day | None = None
+    date: values.TypedDay | None = None
     title: values.Title = ""
     note: values.Note = ""
     carried: Annotated[list[values.Carried], Field(max_length=MOST_SEATS)] | None = None
@@ -40,33 +43,40 @@ class Settings(values.Body):
 
 
 @changes_game
-def change_settings(game: GameRecord, settings: Settings, views: Collection[str] = ()) -> GameRecord:
+def change_settings(game: GameRecord, settings: Settings, versions: Collection[str] = ()) -> GameRecord:
+    """Applies the settings. `versions` are those that the caller has seen."""
     changed = with_settings(game, settings)
     if changed is not game:
-        game.require_unchanged(views)
+        game.require_unchanged(versions)
     return changed
 
 
 @changes_game
 def play_on(game: GameRecord) -> GameRecord:
-    """One more round, for a game that is over. A second tap finds it running and adds none."""
-    setup, score = game.setup, game.score
-    if not score.finished:
+    """Gives a finished game one more round. A second tap finds the game running, and adds none."""
+    if not game.score.finished:
         return game
-    at_least = score.dealt + 1 if score.over else setup.at_least
-    return game.after(Change(setup=replace(setup, ended=False, at_least=at_least)))
+    setup = replace(game.setup, ended=False)
+    if game.score.over:
+        setup = replace(setup, at_least=game.score.dealt + 1)
+    return game.after(Change(setup=setup))
 
 
 def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
-    """The game as it would be. Only a new length can stop a played round from counting."""
-    old, new = game.setup, set_up(game.setup, settings)
+    """Returns the game as it would be with these settings. Only a new length can stop a played round from counting."""
+    old = game.setup
+    new = set_up(old, settings)
     if new == old:
         return game
-    refuse(islice(_unscorable(game, new), 5))
-    if (new.length, new.target) == (old.length, old.target):
-        new = lengthened_for(new, game.not_late) if new.rules == old.rules else _rescored(game, new)
-    restarted = _restarted(game.history.current_rounds, new) if new.starter != old.starter else ()
-    return game.after(Change(setup=new, rounds=restarted))
+    if new.rules != old.rules:
+        refuse(islice(_unscorable(game, new), MOST_ROUNDS_NAMED))
+    if new.length == old.length and new.target == old.target:
+        new = lengthened_for(new, game.rounds_before_end) if new.rules == old.rules else _rescored(game, new)
+    restarted = []
+    if new.starter != old.starter:
+        rounds = with_starters(game.history.current_rounds, new)
+        restarted = [saved for saved in rounds if saved != game.round(saved.id)]
+    return game.after(Change(setup=new, rounds=tuple(restarted)))
 
 
 def _rescored(game: GameRecord, setup: Setup) -> Setup:
@@ -75,97 +85,169 @@ def _rescored(game: GameRecord, setup: Setup) -> Setup:
     Earlier rules may have counted a round that these deal again. One more round that is still to come is kept.
     """
     to_come = game.setup.at_least - game.score.played
-    setup = lengthened_for(replace(setup, at_least=0), game.not_late)
+    setup = lengthened_for(replace(setup, at_least=0), game.rounds_before_end)
     if to_come > 0:
-        return replace(setup, at_least=score_game(setup.terms, game.not_late).dealt + to_come)
+        return replace(setup, at_least=score_game(setup.terms, game.rounds_before_end).dealt + to_come)
     return setup
 
 
-def lengthened_for(setup: Setup, rounds: Sequence[SavedRound]) -> Setup:
-    """The setup, lengthened if it would end before all these rounds are played."""
-    score = score_game(setup.terms, rounds)
-    if not any(row.after_end and not row.result.redealt for row in score.rows):
-        return setup
-    return replace(setup, at_least=score.dealt)
-
-
 def set_up(setup: Setup, settings: Settings) -> Setup:
-    problems: list[Problem] = []
-    edition, house_rules = setup.edition, setup.house_rules
+    """Returns the setup with these settings. Raises Refused with all their problems."""
+    problems = []
+
     # Naming the same edition again keeps the rules that the game began with.
-    if settings.edition and settings.edition != edition.key:
-        if edition.joker_is_agreed:  # that cost was agreed for this edition alone
-            house_rules = {name: value for name, value in house_rules.items() if name != "joker_penalty"}
-        edition = EDITIONS[settings.edition]
+    if settings.edition and settings.edition != setup.edition.key:
+        house_rules = dict(setup.house_rules)
+        if setup.edition.joker_is_agreed:  # that cost was agreed for this edition alone
+            house_rules.pop("joker_penalty", None)
+        setup = replace(setup, edition=EDITIONS[settings.edition], house_rules=house_rules)
+
     lengths = [each for each in (settings.rounds, settings.target, settings.open) if each]
     if len(lengths) > 1:
         problems.append(TWO_LENGTHS)
-    elif lengths and (settings.rounds, settings.target) != (setup.length, setup.target):
+    elif lengths and (settings.rounds != setup.length or settings.target != setup.target):
         setup = replace(setup, rounds=settings.rounds, target=settings.target, at_least=0)
-    setup = replace(setup, edition=edition, house_rules=house_rules, seats=_carrying(setup.seats, settings, problems))
+
+    for field, numbers in settings.model_dump(include={"carried", "carried_wins"}, exclude_none=True).items():
+        if len(numbers) == len(setup.seats):
+            seats = [replace(seat, **{field: number}) for seat, number in zip(setup.seats, numbers, strict=True)]
+            setup = replace(setup, seats=tuple(seats))
+        else:
+            why = ngettext(
+                "There must be one number for the {count} player.",
+                "There must be one number for each of the {count} players.",
+                len(setup.seats),
+            )
+            problems.append(Problem("not-a-list", why, field=field))
+
     as_given = {"house_rules", "starter", "ended", "date", "title", "note"}
     setup = replace(setup, **settings.model_dump(include=as_given, exclude_unset=True, exclude_none=True))
     refuse([*problems, *setup_problems(setup)])
     return setup
 
 
-def _carrying(seats: tuple[Seat, ...], settings: Settings, problems: list[Problem]) -> tuple[Seat, ...]:
-    totals = [seat.carried for seat in seats] if settings.carried is None else settings.carried
-    wins = [seat.carried_wins for seat in seats] if settings.carried_wins is None else settings.carried_wins
-    for field, numbers in (("carried", totals), ("carried_wins", wins)):
-        if len(numbers) != len(seats):
-            why = ngettext(
-                "There must be one number for the {count} player.",
-                "There must be one number for each of the {count} players.",
-                len(seats),
-            )
-            problems.append(Problem("not-a-list", why, field=field))
-    if problems:
-        return seats
-    return tuple(replace(seat, carried=totals[at], carried_wins=wins[at]) for at, seat in enumerate(seats))
+def lengthened_for(setup: Setup, rounds: Sequence[SavedRound]) -> Setup:
+    """Returns the setup, made longer if the game would end before all these rounds are played."""
+    score = score_game(setup.terms, rounds)
+    if score.played == score.dealt:
+        return setup
+    return replace(setup, at_least=score.dealt)
+
+
+def with_starters(
+    rounds: Sequence[SavedRound], setup: Setup, previous: ScoredRound | None = None
+) -> Iterator[SavedRound]:
+    """Yields these rounds, each started by the player who is next after the round before."""
+    for saved in rounds:
+        started = replace(saved, starter=next_starter(previous, setup.starter, saved.entry.present))
+        previous = score_game(setup.terms, [started]).rows[0]
+        yield started
 
 
 def _unscorable(game: GameRecord, setup: Setup) -> Iterator[Problem]:
-    """The rounds that these rules cannot score. Each problem's field has the round's place."""
-    if setup.rules == game.setup.rules:
-        return
-    for played, row in game.rounds:
-        fault = next(round_problems(played.entry, setup.rules, len(setup.seats), played.one_round_game), None)
+    """Yields a problem for each round that these rules cannot score. Its field has the round's place."""
+    for saved, row in game.rounds:
+        fault = next(round_problems(saved.entry, setup.rules, len(setup.seats), saved.one_round_game), None)
         if fault is None:
             continue
-        code, number = "round-lacks-racks", row.number
+        code = "round-lacks-racks"
         if fault.code != "rack-missing":
             code = "round-does-not-fit"
             why = _(
                 "Round {number} cannot be scored that way. {why} Correct or remove it first.",
-                number=number,
+                number=row.number,
                 why=fault.text,
             )
         elif row.result.redealt:
             why = _(
                 "A blocked deal of round {number} was saved without the racks that this needs. "
                 "Correct or remove it first.",
-                number=number,
+                number=row.number,
             )
         else:
             why = _(
-                "Round {number} was saved without the racks that this needs. Correct or remove it first.", number=number
+                "Round {number} was saved without the racks that this needs. Correct or remove it first.",
+                number=row.number,
             )
-        yield Problem(code, why, field=f"played.{game.history.rounds[played.id].place}")
+        yield Problem(code, why, field=f"played.{game.history.rounds[saved.id].place}")
 
 
-def _restarted(rounds: Sequence[SavedRound], setup: Setup) -> tuple[SavedRound, ...]:
-    return tuple(new for old, new in zip(rounds, with_starters(rounds, setup), strict=True) if new != old)
+@changes_game
+def join(game: GameRecord, name: str, handicap: int | None = None) -> GameRecord:
+    """Seats a newcomer, who was away for the earlier rounds. Someone who had left gets their own seat back."""
+    for number, seat in enumerate(game.setup.seats):
+        if seat.left and name_key(game.names[number]) == name_key(name):
+            return _with_left(game, number, left=False)
+    refuse(replace(problem, field="name") for problem in same_names([*game.names, name]))
+    if len(game.names) == MOST_SEATS:
+        why = _("All {most} seats are taken.", most=MOST_SEATS)
+        if len(game.setup.present) < MOST_SEATS:
+            why = _(
+                "All {most} seats are taken: players who have left keep theirs, because their points still count. "
+                "To play with {name}, end this game and start a new one.",
+                most=MOST_SEATS,
+                name=name,
+            )
+        raise Refused(Problem("player-count", why, field="name"))
+    if handicap is None:
+        handicap = values.decode(values.Carried, game.handicap)
+    game = game.with_people([name])
+    return _with_seats(game, [*game.setup.seats, Seat(game.people.index(name), carried=handicap)])
 
 
-def with_starters(
-    rounds: Sequence[SavedRound], setup: Setup, previous: ScoredRound | None = None
-) -> Iterator[SavedRound]:
-    """These rounds, each started by whoever is next after the one before."""
-    for played in rounds:
-        started = replace(played, starter=next_starter(previous, setup.starter, played.entry.present))
-        previous = score_game(setup.terms, [started]).rows[0]
-        yield started
+@changes_game
+def set_left(game: GameRecord, number: int, left: bool) -> GameRecord:
+    """Notes that the player in this seat has left, or has come back."""
+    if number >= len(game.names):
+        raise Refused(no_such_seat("seat"))
+    if game.setup.seats[number].left == left:
+        return game
+    return _with_left(game, number, left)
+
+
+@changes_game
+def reseat(game: GameRecord, names: Mapping[int, str]) -> GameRecord:
+    """Gives these seats, with their rounds, to the players of these names."""
+    wanted = [names.get(number, name) for number, name in enumerate(game.names)]
+    if wanted == game.names:
+        return game
+    refuse(same_names(wanted))
+    for name in wanted:
+        _respell(game, name)
+    return with_names(game, game.setup, wanted)
+
+
+def with_names(game: GameRecord, setup: Setup, names: Sequence[str]) -> GameRecord:
+    """Returns the game with this setup, and these names in its seats."""
+    game = game.with_people(names)
+    seats = [replace(seat, person=game.people.index(name)) for seat, name in zip(setup.seats, names, strict=True)]
+    setup = replace(setup, seats=tuple(seats))
+    if setup == game.setup:
+        return game
+    return game.after(Change(setup=setup))
+
+
+def _respell(game: GameRecord, name: str) -> None:
+    """Mends "ben" to "Ben", for a player whom no other game shows."""
+    plays_elsewhere = exists().where(StoredSeat.player_id == Player.id, StoredSeat.game_id != game.id)
+    player = update(Player).where(Player.scorebook_id == game.scorebook_id, Player.name_key == name_key(name))
+    db.session.execute(player.where(~plays_elsewhere).values(name=name))
+
+
+def _with_left(game: GameRecord, number: int, left: bool) -> GameRecord:
+    """Raises Refused if it would change the places of a finished game, as it can with penalties only."""
+    seats = list(game.setup.seats)
+    seats[number] = replace(seats[number], left=left)
+    changed = _with_seats(game, seats)
+    if game.score.finished and changed.own_score.ranks != game.own_score.ranks:
+        raise Refused(GAME_OVER)
+    return changed
+
+
+def _with_seats(game: GameRecord, seats: Sequence[Seat]) -> GameRecord:
+    setup = replace(game.setup, seats=tuple(seats))
+    refuse(setup_problems(setup))
+    return game.after(Change(setup=lengthened_for(setup, game.rounds_before_end)))
 
 
 @changes_game
@@ -175,10 +257,12 @@ def count_in_statistics(game: GameRecord, counts: bool) -> GameRecord:
 
 @changes_game
 def set_deleted(game: GameRecord, deleted: bool) -> GameRecord:
+    """Deletes or restores the game. A deleted game is only hidden, until it is erased."""
     return replace(game, deleted=deleted)
 
 
 def erase_game(key: GameKey) -> None:
+    """Erases a deleted game for good. Raises Conflict if it is not deleted."""
     with writing(key.scorebook_id):
         if not load_game(key).deleted:
             raise Conflict(Problem("not-deleted", _("This game was restored meanwhile, so it was not erased.")))
@@ -188,5 +272,7 @@ def erase_game(key: GameKey) -> None:
 
 
 def forget_unseated(scorebook_id: int) -> None:
-    seated = exists().where(StoredSeat.player_id == Player.id) | exists().where(StoredSeat.merged_from == Player.id)
-    db.session.execute(delete(Player).where(Player.scorebook_id == scorebook_id, ~seated, ~Player.member))
+    """Erases the players who are in no game and on no club's roster."""
+    seated = exists().where(StoredSeat.player_id == Player.id)
+    merged = exists().where(StoredSeat.merged_from == Player.id)
+    db.session.execute(delete(Player).where(Player.scorebook_id == scorebook_id, ~seated, ~merged, ~Player.member))

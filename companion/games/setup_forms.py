@@ -191,7 +191,7 @@ class NewcomerForm(AsksWhichPlayer):
 
 class DetailsForm(Form):
     since = NumberField(None, values.Count)
-    date = DateField(_("Date"), [Fits(values.Day)])
+    date = DateField(_("Date"), [Fits(values.TypedDay)])
     title = StringField(_("Title"), [Fits(values.Title)], default="")
     note = TextAreaField(_("Note"), [Fits(values.Note)], default="")
 

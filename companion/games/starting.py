@@ -1,21 +1,23 @@
-"""Starting a game or a rematch."""
+"""Starts a game or a rematch."""
 
 import datetime
+import hmac
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated
 
+from flask import current_app
 from pydantic import Field
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from companion.games.at_table import NO_REMATCH
 from companion.games.changes import Change, SavedRound, Seat, Setup
 from companion.games.checks import game_problems
-from companion.games.game import TOO_MANY_ROUNDS, GameKey, GameRecord, new_version
+from companion.games.game import TOO_MANY_ROUNDS, GameKey, GameRecord
 from companion.games.history import replay
-from companion.games.settings import Settings, set_up, with_starters
-from companion.games.store import insert_games, load_game, load_games, save_game
+from companion.games.settings import Settings, set_up, with_names, with_starters
+from companion.games.store import insert_games, load_game, load_games, save_game, touch_series
 from companion.rules.editions import EDITIONS, FEWEST_PLAYERS, MOST_SEATS
 from companion.rules.language import _
 from companion.rules.names import name_key, same_names
@@ -30,6 +32,8 @@ Names = Annotated[list[values.Name], Field(max_length=20)]
 
 
 class Rematch(Settings):
+    """What differs from the game before."""
+
     players: Names | None = None
 
 
@@ -39,80 +43,108 @@ class NewGame(Settings):
 
 
 def new_game(settings: NewGame, today: datetime.date) -> GameRecord:
-    """A game that is not stored yet."""
+    """Returns a game that is not stored yet. Unless the settings say otherwise, it has a round for each player."""
     names = settings.players
     usual = Setup(edition=EDITIONS[settings.edition], seats=_seats(names), rounds=len(names), date=today)
     return _begun(names, usual, settings)
 
 
-def with_rounds(game: GameRecord, deals: Sequence[PlayedRound]) -> GameRecord:
-    """A game that is not stored yet, as one that came with these rounds."""
-    if len(deals) > MOST_ROUNDS:
+def with_rounds(game: GameRecord, rounds: Sequence[PlayedRound]) -> GameRecord:
+    """Returns a new game with the rounds that it was imported with. Raises Refused if one cannot be right."""
+    if len(rounds) > MOST_ROUNDS:
         raise Refused(TOO_MANY_ROUNDS)
-    rounds = [
+    saved = [
         SavedRound(
-            id=f"row-{at + 1}", position=at, entry=deal.entry, one_round_game=deal.one_round_game, date=deal.date
+            id=f"row-{position + 1}",
+            position=position,
+            entry=played.entry,
+            one_round_game=played.one_round_game,
+            date=played.date,
         )
-        for at, deal in enumerate(deals)
+        for position, played in enumerate(rounds)
     ]
-    game = replace(game, history=replay([Change(setup=game.setup, rounds=tuple(with_starters(rounds, game.setup)))]))
+    first = Change(setup=game.setup, rounds=tuple(with_starters(saved, game.setup)))
+    game = replace(game, history=replay([first]))
     refuse(islice(game_problems(game), 1))
     return game
 
 
-def start_game(scorebook: Scorebook | None, game: GameRecord) -> tuple[Scorebook, GameRecord]:
+def start_game(scorebook: Scorebook | None, game: GameRecord, own_id: str = "") -> tuple[Scorebook, GameRecord]:
+    """Stores the game, in a new scorebook if none is given.
+
+    If the caller has made up an id, and the scorebook has a game that was started with it, that game is returned.
+    """
     with writing(scorebook.id if scorebook else None):
         scorebook = open_scorebook(scorebook)
+        if own_id:
+            # A uid must differ from those on every other server, however plain the id is.
+            digest = hmac.digest(str(current_app.secret_key).encode(), f"{scorebook.id} {own_id}".encode(), "sha256")
+            game = replace(game, uid=digest.hex()[:32])
+            started = load_games(Game.scorebook_id == scorebook.id, Game.uid == game.uid)
+            if started:
+                return scorebook, started[0]
         return scorebook, insert_games(scorebook.id, [game])[0]
 
 
 def rematch_of(game: GameRecord, settings: Rematch | NewGame, today: datetime.date) -> GameRecord:
-    """The same players, rules and announced length, unless the settings say otherwise. It is not stored yet."""
+    """Returns the next game, not stored yet. By default it has the same players, rules and announced length."""
     if game.at_table:
         raise Refused(NO_REMATCH)
     old = game.setup
-    names = [game.names[seat] for seat in old.present] if settings.players is None else settings.players
-    keys = [name_key(name) for name in names]
-    due_in_turn = map(name_key, [*game.names[game.due_to_start :], *game.names[: game.due_to_start]])
+    names = settings.players
+    if names is None:
+        names = [game.names[seat] for seat in old.present]
     usual = Setup(
         edition=old.edition,
         house_rules=old.house_rules,
         seats=_seats(names),
         rounds=old.rounds,
         target=old.target,
-        starter=next((keys.index(due) for due in due_in_turn if due in keys), 0),
+        starter=_first_starter(game, names),
         date=today,
     )
     return replace(_begun(names, usual, settings), series=game.series)
 
 
+def _first_starter(game: GameRecord, names: Sequence[str]) -> int:
+    """Returns the seat, among these names, of the first of them who was due to start in the game before."""
+    keys = [name_key(name) for name in names]
+    due = game.due_to_start
+    for name in game.names[due:] + game.names[:due]:
+        if name_key(name) in keys:
+            return keys.index(name_key(name))
+    return 0
+
+
 def start_rematch(key: GameKey, settings: Rematch | NewGame, today: datetime.date) -> GameRecord:
-    """Two phones that ask for a rematch get one game, and one that nobody has played yet is set up again."""
+    """Returns the rematch. Two phones that ask for one get the same game, and an unplayed one is set up again."""
     with writing(key.scorebook_id):
         game = load_game(key)
-        wanted, started = rematch_of(game, settings, today), _latest_rematch(game)
-        any_will_do = not settings.model_fields_set
-        if started and (any_will_do or (started.setup, started.names) == (wanted.setup, wanted.names)):
-            return started
-        if started and not started.history.rounds and not started.history.openings:
-            seated, people = started.with_people(wanted.names)
-            seats = tuple(replace(seat, person=at) for seat, at in zip(wanted.setup.seats, people, strict=True))
-            return save_game(started, replace(seated.after(Change(setup=replace(wanted.setup, seats=seats))), taps=()))
-        for earlier in (game, started or game):  # the phones that show these learn of the rematch
-            shown = update(Game).where(Game.id == earlier.id).values(version=new_version(keeping=earlier.version))
-            db.session.execute(shown)
-        return insert_games(key.scorebook_id, [wanted])[0]
+        wanted = rematch_of(game, settings, today)
+        started = _latest_rematch(game)
+        if started:
+            any_will_do = not settings.model_fields_set
+            if any_will_do or (started.setup == wanted.setup and started.names == wanted.names):
+                return started
+            if not started.history.rounds and not started.history.openings:
+                return save_game(started, replace(with_names(started, wanted.setup, wanted.names), taps=()))
+        rematch = insert_games(key.scorebook_id, [wanted])[0]
+        touch_series(rematch)
+        return rematch
 
 
 def latest_rematch(game: GameRecord) -> GameRecord | None:
+    """Returns the newest game of the series, if it is a later one than this."""
     with reading():
         return _latest_rematch(game)
 
 
 def _latest_rematch(game: GameRecord) -> GameRecord | None:
-    later = Game.scorebook_id == game.scorebook_id, Game.series == game.series, Game.id > game.id, ~Game.deleted
-    found = db.session.scalar(select(Game.id).where(*later).order_by(Game.id.desc()).limit(1))
-    return load_games(Game.id == found)[0] if found else None
+    series = select(Game.id).where(Game.scorebook_id == game.scorebook_id, Game.series == game.series, ~Game.deleted)
+    found = db.session.scalar(series.where(Game.id > game.id).order_by(Game.id.desc()).limit(1))
+    if found is None:
+        return None
+    return load_game(GameKey(found, game.scorebook_id))
 
 
 def seat_count_problems(count: int) -> list[Problem]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from companion.games.changes import DeclaredOpening, SavedRound, Setup
+from companion.games.changes import DeclaredOpening, Setup
 from companion.games.game import GameRecord
 from companion.games.history import Step
 from companion.rules.editions import Edition
@@ -24,6 +24,7 @@ from companion.rules.rounds import (
     counted,
     is_fined,
     is_redealt,
+    round_values,
     seated,
     tile_costs,
     tiles_on,
@@ -33,56 +34,97 @@ from companion.rules.tiles import Tiles
 
 
 def figures(text: str) -> Markup:
-    """A sum, which runs left to right in every language."""
+    """Returns a sum as markup that runs left to right in every language."""
     return Markup('<bdi dir="ltr">{}</bdi>').format(text)
 
 
 def rack_in_words(rack: Rack) -> Text | Markup:
     match rack:
         case Held(tiles):
-            return figures(" + ".join(str(tile.number or "J") for tile in tiles))
+            return figures(_tiles_added(tiles))
         case Total(points):
             return _("total {points}", points=points)
         case WentOut():
             return _("went out")
         case Away():
             return _("sat out")
-        case NeverOpened(could_have):
-            return _("never opened, though able to") if could_have else _("never opened")
+        case NeverOpened(could_have=True):
+            return _("never opened, though able to")
+        case NeverOpened():
+            return _("never opened")
     return _("not counted")
 
 
+def _tiles_added(tiles: Tiles) -> str:
+    return " + ".join(str(tile.number or "J") for tile in tiles)
+
+
 def entry_in_words(entry: RoundEntry, names: Sequence[str]) -> Markup:
-    if isinstance(entry, PointsRound):
-        held: list[object] = [
-            _("sat out") if each is None else figures(f"{each:+}".replace("-", "−")) for each in entry.points
-        ]
-    else:
-        held = [rack.points if isinstance(rack, Total) else rack_in_words(rack) for rack in entry.racks]
-    parts: list[object] = [_("{name}: {rack}", name=name, rack=rack) for name, rack in zip(names, held, strict=False)]
-    if not isinstance(entry, PointsRound) and entry.ending == "blocked":
-        parts.insert(0, _("Blocked"))
+    """Returns a round on one line, such as "Ana: went out · Ben: 7 + 9 + J"."""
+    parts: list[object] = []
+    if isinstance(entry, Round) and entry.ending == "blocked":
+        parts.append(_("Blocked"))
+    for seat, name in enumerate(names[: entry.seats]):
+        parts.append(_("{name}: {rack}", name=name, rack=_seat_in_words(entry, seat)))
     return Markup(" · ").join(parts)  # type: ignore[arg-type]
 
 
+def _seat_in_words(entry: RoundEntry, seat: int) -> object:
+    if isinstance(entry, Round):
+        rack = entry.racks[seat]
+        return rack.points if isinstance(rack, Total) else rack_in_words(rack)
+    points = entry.points[seat]
+    if points is None:
+        return _("sat out")
+    return figures(f"{points:+}".replace("-", "−"))
+
+
+class ComparedRack(NamedTuple):
+    name: str
+    words: object
+    differs: bool
+
+
+def compared_racks(game: GameRecord, entry: RoundEntry, other: RoundEntry) -> Iterator[ComparedRack]:
+    """Yields each rack of a round with its total, and whether another count of that round differs there."""
+    _ending, *costs = round_values(entry, game.rules)
+    _ending, *other_costs = round_values(other, game.rules)
+    for seat, name in enumerate(game.names[: entry.seats]):
+        words = _seat_in_words(entry, seat)
+        rack = entry.racks[seat] if isinstance(entry, Round) else None
+        if isinstance(rack, Held) and _tiles_added(rack.tiles) != str(costs[seat]):
+            words = figures(f"{_tiles_added(rack.tiles)} = {costs[seat]}")
+        yield ComparedRack(name, words, differs=costs[seat] != other_costs[seat])
+
+
 class Sum(NamedTuple):
+    """How one player's points in a round came about."""
+
     tiles: Tiles
     steps: list[object]
 
 
 def sums_of(game: GameRecord, row: ScoredRound) -> list[Sum]:
+    """Returns the round's arithmetic, seat by seat."""
     entry = seated(row.played.entry, len(game.names))
-    if not isinstance(entry, Round):
+    if isinstance(entry, PointsRound):
         return [Sum((), [_("sat out")] if points is None else []) for points in entry.points]
-    return [
-        Sum(tiles_on(rack), list(_steps(rack, seat, row.result, game.rules))) for seat, rack in enumerate(entry.racks)
-    ]
+    sums = []
+    for seat, rack in enumerate(entry.racks):
+        sums.append(Sum(tiles_on(rack), list(_steps(rack, seat, row.result, game.rules))))
+    return sums
 
 
 def _steps(rack: Rack, seat: int, result: RoundResult, rules: Edition) -> Iterator[object]:
-    held = rack if is_fined(rack, rules) else counted(rack)
-    yield _added(tile_costs(held.tiles, rules)) if isinstance(held, Held) else rack_in_words(held)
-    cost, points = result.costs[seat] or 0, abs(result.points[seat] or 0)
+    if not is_fined(rack, rules):
+        rack = counted(rack)
+    if isinstance(rack, Held):
+        yield _added(tile_costs(rack.tiles, rules))
+    else:
+        yield rack_in_words(rack)
+
+    cost = result.costs[seat] or 0
+    points = abs(result.points[seat] or 0)
     if seat in result.winners:
         yield from _winnings(result, rules)
     elif points:
@@ -104,36 +146,47 @@ def _winnings(result: RoundResult, rules: Edition) -> Iterator[object]:
 
 
 def _added(numbers: Sequence[int]) -> Markup:
-    terms = " + ".join(map(str, numbers))
-    return figures(f"{terms} = {sum(numbers)}" if len(numbers) > 1 else terms)
+    text = " + ".join(map(str, numbers))
+    if len(numbers) > 1:
+        text += f" = {sum(numbers)}"
+    return figures(text)
 
 
 def describe(game: GameRecord, step: Step) -> list[Text]:
-    """What the step did or, for Undo and Redo, what the step did that they walk over."""
+    """Returns sentences that say what the step did. For Undo and Redo, they are about the step that was undone."""
     step = game.history.steps[step.original]
-    change, before = step.change, step.before
+    change = step.change
     if step.number == 0:
         return [_("The game began.")]
-    said = list(_setup_changes(game, before.setup, change.setup)) if before.setup and change.setup else []
-    pairs = list(zip(before.rounds, change.rounds, strict=True))
-    if len(pairs) == 1 and not said:
-        said.append(_round_change(game, step, *pairs[0]))
-    elif change.settles or any(old.removed or old.entry != new.entry or new.removed for old, new in pairs):
+    if not change.setup and not change.rounds:
+        return [_opening_change(opening) for opening in change.openings]
+
+    said: list[Text] = []
+    if step.before.setup and change.setup:
+        said += _setup_changes(game, step.before.setup, change.setup)
+    if len(change.rounds) == 1 and not said:
+        return [_round_change(game, step)]
+    pairs = zip(step.before.rounds, change.rounds, strict=True)
+    if change.settles or any(old.removed or new.removed or old.entry != new.entry for old, new in pairs):
         said.insert(0, _("Rounds from two phones were put together."))
-    return said + [_opening_change(opening) for opening in change.openings]
+    return said
 
 
-def _round_change(game: GameRecord, step: Step, old: SavedRound, new: SavedRound) -> Text:
-    number, is_new = game.number_of(new), game.history.rounds[new.id].revisions[0].step == step.number
-    # A redeal shares its number with the round that is dealt next, so that number would mislead.
-    if (
-        is_new != new.removed
-        and isinstance(new.entry, Round)
-        and is_redealt(new.entry.ending, game.rules, new.one_round_game)
-    ):
-        return _("A blocked deal was removed.") if new.removed else _("The round was blocked, and dealt again.")
+def _round_change(game: GameRecord, step: Step) -> Text:
+    old = step.before.rounds[0]
+    new = step.change.rounds[0]
+    number = step.round_numbers[0]
+    is_new = game.history.rounds[new.id].revisions[0].step == step.number
+    # A deal that is played again shares its number with the next one, so the number would mislead.
+    dealt_again = isinstance(new.entry, Round) and is_redealt(new.entry.ending, game.rules, new.one_round_game)
+    if is_new and new.removed:
+        return _("A round was set aside.")
+    if is_new and dealt_again:
+        return _("The round was blocked, and dealt again.")
     if is_new:
-        return _("A round was set aside.") if new.removed else _("Round {number} was saved.", number=number)
+        return _("Round {number} was saved.", number=number)
+    if new.removed and dealt_again:
+        return _("A blocked deal was removed.")
     if new.removed:
         return _("Round {number} was removed.", number=number)
     if old.removed:
@@ -168,15 +221,15 @@ def _setup_changes(game: GameRecord, old: Setup, new: Setup) -> Iterator[Text]:
 
 
 def _seat_changes(game: GameRecord, old: Setup, new: Setup) -> Iterator[Text]:
-    for was, seat in zip_longest(old.seats, new.seats):
-        if seat is None or (was and seat.left and not was.left):
+    for was, now in zip_longest(old.seats, new.seats):
+        if now is None or (was and now.left and not was.left):
             yield _("{name} left the game.", name=game.people[was.person])
-        elif was is None or (was.left and not seat.left):
-            yield _("{name} joined the game.", name=game.people[seat.person])
-        elif was.person != seat.person:
-            yield _("The seat of {was} went to {name}.", was=game.people[was.person], name=game.people[seat.person])
-        elif was != seat:
-            yield _("What {name} carried over was changed.", name=game.people[seat.person])
+        elif was is None or (was.left and not now.left):
+            yield _("{name} joined the game.", name=game.people[now.person])
+        elif was.person != now.person:
+            yield _("The seat of {was} went to {name}.", was=game.people[was.person], name=game.people[now.person])
+        elif was != now:
+            yield _("What {name} carried over was changed.", name=game.people[now.person])
 
 
 def names_at(game: GameRecord, seats: Iterable[int]) -> Listed:
@@ -184,6 +237,7 @@ def names_at(game: GameRecord, seats: Iterable[int]) -> Listed:
 
 
 def rules_line(rules: Edition) -> Text:
+    """Returns the few words that name a game's rules in a heading."""
     if rules.ranks_by_wins and "ranking" in rules.house:
         return _("Most rounds won · {edition} · joker {cost}", edition=rules.name, cost=rules.joker_penalty)
     if rules.lowest_is_best:

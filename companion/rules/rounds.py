@@ -186,11 +186,7 @@ def wrong_player_count(edition: Edition, count: int, field: str) -> Problem:
     """Returns the problem of too few or too many players, in a round if the field is "racks" and else in a game."""
     facts = {"edition": edition.name, "low": FEWEST_PLAYERS, "high": edition.most_players, "count": count}
     if field == "racks" and count > edition.most_players:
-        text = _(
-            "{edition} is for {low} to {high} players, not {count}. "
-            "Mark who sat this round out, or choose XP as the edition.",
-            **facts,
-        )
+        text = _("{edition} is for {low} to {high} players, not {count}. Mark who sat this round out.", **facts)
     else:
         text = _("{edition} is for {low} to {high} players, not {count}.", **facts)
     return Problem("player-count", text, field=field)

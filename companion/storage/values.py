@@ -93,6 +93,12 @@ def _day(value: object) -> object:
         raise PydanticKnownError("date_type") from None
 
 
+def _not_far_ahead(day: datetime.date) -> datetime.date:
+    if day > datetime.datetime.now(datetime.UTC).date() + datetime.timedelta(days=366):
+        raise Refused(Problem("date-too-late", _("This date is more than a year from now. Check the year.")))
+    return day
+
+
 def among(choices: Collection[object]) -> BeforeValidator:
     """Returns a validator that takes only these choices."""
 
@@ -116,6 +122,7 @@ Points = Annotated[int, Field(strict=True, ge=-MOST_POINTS, le=MOST_POINTS), WHO
 Carried = Annotated[int, Field(strict=True, ge=-MOST_CARRIED, le=MOST_CARRIED), WHOLE]
 CarriedWins = Annotated[int, Field(strict=True, ge=0, le=MOST_CARRIED), WHOLE]
 Day = Annotated[datetime.date, Field(strict=True), BeforeValidator(_day)]
+TypedDay = Annotated[Day, AfterValidator(_not_far_ahead)]  # a day that was stored is taken as it is
 Name = Annotated[str, Field(max_length=LONGEST_NAME), ONE_LINE, PRINTABLE, AfterValidator(_visible)]
 Title = Annotated[str, Field(max_length=100), ONE_LINE, PRINTABLE]
 Note = Annotated[str, Field(max_length=2000), PRINTABLE, AfterValidator(str.strip)]

@@ -63,7 +63,7 @@ def test_the_board_history_standings_csv_and_scorebook_file_agree(app):
         @rule(rounds=st.lists(st.tuples(racks, st.integers(0, 2)), min_size=1, max_size=3), dated=st.booleans())
         def play(self, rounds, dated):
             for held, winner in rounds:
-                self.changes(self.game.record(self.entry(held, winner), date="2031-01-01" if dated else None))
+                self.changes(self.game.record(self.entry(held, winner), date="2021-01-01" if dated else None))
 
         @rule(pick=picks, held=racks, winner=seats)
         def correct(self, pick, held, winner):

@@ -119,7 +119,7 @@ def test_a_round_undone_meanwhile_is_not_counted_once_as_none(game, ana, ben):
     ana.sends(ONE)
     form = ben.is_asked(ONE)
     game.undo()
-    ben.decides(form)
+    ben.decides(fields_in(ben.decides(form).text))
     assert game.racks == [ONE]
 
 

@@ -8,7 +8,16 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.games import rounds as walk
-from companion.games.access import GAME_COOKIE, WATCH_COOKIE, owner, owns, replace_game_link, scorer, viewer
+from companion.games.access import (
+    GAME_COOKIE,
+    WATCH_COOKIE,
+    owner,
+    owns,
+    replace_game_link,
+    scorer,
+    viewer,
+    watched_game,
+)
 from companion.games.at_table import MovedOn, evening_links
 from companion.games.changes import SavedRound
 from companion.games.chart import chart_game
@@ -123,14 +132,14 @@ def letters(texts: Iterable[object]) -> str:
 
 @blueprint.get("")
 def board(link: str) -> ResponseReturnValue:
+    watched = watched_game(link)
+    if watched and watched.watch_link != link:
+        return redirect(url_for("game.board", link=watched.watch_link))
     try:
         access = viewer(link)
     except MovedOn:
         return redirect(url_for("club.table", link=link))
     game = get_game(access.key)
-    rematch = latest_rematch(game)
-    if rematch and not access.can_score:
-        return redirect(url_for("game.board", link=rematch.watch_link))
     cookie = GAME_COOKIE if access.can_score else WATCH_COOKIE
     if remembered(cookie) != link and not (game.score.finished and remembered(cookie)):
         remember(cookie, link)
@@ -139,7 +148,7 @@ def board(link: str) -> ResponseReturnValue:
         "games/board.html" if access.can_score else "games/watch.html",
         game=game,
         page=page,
-        rematch=rematch,
+        rematch=latest_rematch(game) if access.can_score else None,
         evening_url=evening_url(game) if access.can_score else None,
         facts=pad_facts(game, page.rounds),
         chart=chart_game(game),

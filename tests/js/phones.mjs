@@ -1,15 +1,31 @@
 // Phones at one table, on a bad network: the real outbox against a real server. Its arguments are the game's API
-// URL and a seed. It prints what was entered, and the test in test_phones.py holds the game against that.
+// URL, a seed and the number of players. It prints what was entered, and test_phones.py holds the game against that.
+//
+// Each rack of round 3 is worth 30, and a phone may miscount one as 29 or 31. So a count shows which round it is of.
 import { answered, bodyOf, idOf, nextBatch, put, renewed, without } from "../../static/js/games/sync/outbox.js";
 
-const [api, seed] = process.argv.slice(2);
+const [api, seed, players] = process.argv.slice(2);
 let state = Number(seed) * 7919 + 1;
 const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
 const chance = (likelihood) => random() < likelihood;
 const pick = (list) => list[Math.floor(random() * list.length)];
 
 const entered = {}; // by id, the racks as its phone last wanted them, and whether it wanted them removed
+const undone = []; // the racks of rounds that Undo took back
+const asked = { miscounts: 0, again: 0 };
 let keys = 0;
+
+const roundOf = (racks) => Math.round(Math.max(...racks) / 10);
+const isRight = (racks) => racks.every((rack) => rack % 10 === 0);
+const savedRacks = async () => (await (await fetch(api)).json()).rounds.map((each) => each.racks);
+
+// Of two counts the players choose the right one, and of two different rounds both.
+function choiceAmong(ids) {
+  const [saved, unsent] = ids.map((id) => entered[id].racks);
+  if (roundOf(saved) !== roundOf(unsent)) return ids;
+  asked.miscounts++;
+  return [isRight(unsent) ? ids[1] : ids[0]];
+}
 
 class Phone {
   list = [];
@@ -69,14 +85,17 @@ class Phone {
     this.question = form && { batch, form };
   }
 
-  // The person takes the list as it is offered, perhaps long after it was.
+  // The players answer where they must, and leave the rest as it is offered, perhaps long after it was.
   async decide() {
     const { batch, form } = this.question;
     const body = new URLSearchParams();
     for (const [input] of form.matchAll(/<input[^>]*>/g)) {
       const [name, value] = ["name", "value"].map((part) => input.match(`${part}="([^"]*)"`)[1]);
-      const ticked = !input.includes("checkbox") || /\schecked/.test(input);
-      if (ticked) body.append(name, value.replaceAll("&#34;", '"'));
+      const text = value.replaceAll("&#34;", '"');
+      if (name.startsWith("either")) {
+        const ids = JSON.parse(text);
+        if (ids.length === 2) body.append(name, JSON.stringify(choiceAmong(ids)));
+      } else if (!input.includes("checkbox") || /\schecked/.test(input)) body.append(name, text);
     }
     const url = new URL(form.match(/action="([^"]+)/)[1], api);
     const response = await this.call(url, { body, headers: { Cookie: this.cookie } });
@@ -84,10 +103,24 @@ class Phone {
     const sent = batch.map((each) => each.key);
     this.list = response?.status === 303 ? without(this.list, sent) : renewed(this.list, "g");
     this.question = null;
+    return response?.status;
+  }
+
+  // Somebody taps Undo while this phone's question is open. The answer is then about an older game.
+  async decideAfterUndo() {
+    const before = await savedRacks();
+    const headers = { "Content-Type": "application/json" };
+    if (!(await fetch(`${api}/undo`, { method: "POST", headers, body: "{}" })).ok) return;
+    const after = await savedRacks();
+    undone.push(...before.filter((racks) => !after.map(String).includes(String(racks))));
+    const status = await this.decide();
+    if (status === 303 || String(await savedRacks()) !== String(after)) throw new Error("An old answer was taken.");
+    if (status) asked.again++;
   }
 
   act() {
-    return this.question ? this.decide() : this.flush();
+    if (!this.question) return this.flush();
+    return this.online && chance(0.25) ? this.decideAfterUndo() : this.decide();
   }
 }
 
@@ -95,17 +128,17 @@ const phones = ["a", "b", "c"]
   .slice(0, 2 + (seed % 2))
   .map((device) => Object.assign(new Phone(device), { flaky: true }));
 for (let round = 1; round <= 8; round++) {
-  const racks = pick([
-    ["", round, round],
-    [round, "", round],
-    [round, round, ""],
-  ]);
+  const seats = [...Array(Number(players)).keys()];
+  const winner = pick(seats);
+  const racks = seats.map((seat) => (seat === winner ? "" : round * 10));
   for (const phone of phones) {
     if (chance(0.3)) phone.online = !phone.online;
     if (chance(0.6)) await phone.look();
   }
   for (const phone of phones.filter(() => chance(0.6))) {
-    phone.enter(racks);
+    const slip = pick([0, 0, -1, 1]);
+    const miscounted = pick(seats.filter((seat) => seat !== winner));
+    phone.enter(racks.map((rack, seat) => (seat === miscounted ? rack + slip : rack)));
     if (chance(0.7)) await phone.act();
     await pick(phones).look();
   }
@@ -115,8 +148,8 @@ for (let round = 1; round <= 8; round++) {
 for (const phone of phones) {
   Object.assign(phone, { online: true, flaky: false });
   for (let turn = 0; phone.list.length; turn++) {
-    if (turn > 10) throw new Error(`The outbox of ${phone.device} never empties.`);
+    if (turn > 20) throw new Error(`The outbox of ${phone.device} never empties.`);
     await phone.act();
   }
 }
-console.log(JSON.stringify(entered));
+console.log(JSON.stringify({ entered: Object.values(entered), undone, asked }));

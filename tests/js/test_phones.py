@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -25,24 +26,29 @@ def node(*arguments, script=None):
     return json.loads(result.stdout)
 
 
-def test_on_a_bad_network_every_round_counts_once_or_is_set_aside_in_sight(server):
-    merged = 0
+def round_of(racks):
+    return round(max(rack or 0 for rack in racks) / 10)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_on_a_bad_network_every_round_counts_once_or_is_set_aside_in_sight(server, players):
+    asked = Counter()
     for seed in range(6):
-        game = server.new_game(players=["Ana", "Ben", "Cy"], open=True)
-        entered = node("phones.mjs", f"http://127.0.0.1:{server.port}{game['api_url']}", seed)
+        game = server.new_game(players=["Ana", "Ben", "Cy"][:players], open=True)
+        told = node("phones.mjs", f"http://127.0.0.1:{server.port}{game['api_url']}", seed, players)
         state = server.state(game)
-        counted = [each["racks"] for each in state["rounds"]]
-        assert len({str(racks) for racks in counted}) == len(counted), seed
-        taken_back = [each["racks"] for each in entered.values() if each["removed"]]
-        lost = [each for each in entered.values() if each["racks"] not in counted + taken_back]
-        assert lost == [], seed
+        counted = [round_of(each["racks"]) for each in state["rounds"]]
+        assert len(set(counted)) == len(counted), seed
+        taken_back = told["undone"] + [each["racks"] for each in told["entered"] if each["removed"]]
+        lost = {round_of(each["racks"]) for each in told["entered"]} - {*counted, *map(round_of, taken_back)}
+        assert lost == set(), seed
 
         # Every entry has a place of its own, and the page of changes leads to each.
         changes = server.call("GET", f"{game['score_url']}/changes")[1].decode()
         assert {int(place) for place in re.findall(r'/rounds/(\d+)"', changes)} == set(range(state["seen"])), seed
-        assert state["seen"] >= len(entered), seed
-        merged += state["seen"] - len(counted)
-    assert merged > 12
+        assert state["seen"] >= len(told["entered"]), seed
+        asked.update(told["asked"], merged=state["seen"] - len(counted))
+    assert (asked["merged"] > 12, asked["miscounts"] > 6, asked["again"] > 1) == (True, True, True), asked
 
 
 @pytest.mark.parametrize("edition", EDITIONS)

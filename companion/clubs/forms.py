@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
-from wtforms import BooleanField, Field, HiddenField, SelectMultipleField, StringField, TextAreaField
+from wtforms import BooleanField, DateField, Field, HiddenField, SelectMultipleField, StringField, TextAreaField
+from wtforms.validators import Optional
 
 from companion.clubs.club import MOST_MEMBERS, TOO_MANY_MEMBERS
 from companion.clubs.club_file import Uid
@@ -152,6 +153,7 @@ class SwapForm(Form):
 
 
 class SeasonForm(PeriodForm):
+    first = DateField(_("From"), [Optional(), Fits(values.TypedDay)])
     best = NumberField(_("Best evenings that count"), EveningCount)
 
     @property

@@ -1,7 +1,7 @@
 """Replays a game's changes, which gives its setup, its rounds, its score, and what Undo and Redo would do."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -203,24 +203,18 @@ def moved_openings(old: History, new: History) -> tuple[DeclaredOpening, ...]:
     An opening names its round by number, because that round is usually still being played. So it needs a new number
     when earlier rounds come or go. It is removed with its round, and put back with it.
     """
-    new_numbers: dict[int, int | None] = {}
-    for saved, row in zip(old.current_rounds, old.score.rows, strict=True):
-        now = new.rounds[saved.id].saved
-        new_numbers[row.number] = None if now.removed else new.number_of(now)
-    being_played = old.score.dealt + 1
-    new_numbers[being_played] = min(new.score.dealt + 1, MOST_ROUNDS)
-
     added = []
+    arrivals = set()  # the numbers of the rounds that bring no openings of their own
     step = new.steps[-1]
     for before, saved, number in zip(step.before.rounds, step.change.rounds, step.round_numbers, strict=True):
-        if saved.removed or not before.removed:
-            continue
-        removal = _removal_of(old, saved.id)
-        if removal:
-            added += [replace(each, round=number) for each in _openings_removed_with(saved.id, removal)]
-        elif number == being_played or not new_numbers.get(number):
-            new_numbers[number] = number  # it is the round that was being played, or another count of a removed one
+        if before.removed and not saved.removed:
+            removal = _removal_of(old, saved.id)
+            if removal:
+                added += [replace(each, round=number) for each in _openings_removed_with(saved.id, removal)]
+            else:
+                arrivals.add(number)
 
+    new_numbers = _new_numbers(old, new, arrivals)
     removed = []
     for opening in old.openings.values():
         new_number = new_numbers.get(opening.round, opening.round)
@@ -229,6 +223,22 @@ def moved_openings(old: History, new: History) -> tuple[DeclaredOpening, ...]:
             if new_number:
                 added.append(replace(opening, round=new_number))
     return tuple({opening.key: opening for opening in removed + added}.values())
+
+
+def _new_numbers(old: History, new: History, arrivals: Collection[int]) -> dict[int, int]:
+    """Returns what became of each round's number, and of the number of the round being played. 0 means removed."""
+    numbers = {}
+    for saved, row in zip(old.current_rounds, old.score.rows, strict=True):
+        now = new.rounds[saved.id].saved
+        number = new.number_of(now)
+        is_gone = now.removed and number not in arrivals  # or else another count of it has taken its place
+        numbers[row.number] = 0 if is_gone else number
+    being_played = old.score.dealt + 1
+    numbers.pop(being_played, None)  # a blocked deal may have had this number
+    last = max(numbers.values(), default=0)
+    upcoming = min(new.score.dealt + 1, MOST_ROUNDS)
+    numbers[being_played] = min((number for number in arrivals if number > last), default=upcoming)
+    return numbers
 
 
 def _removal_of(history: History, round_id: str) -> Step | None:

@@ -109,7 +109,7 @@ def check(check: str | None) -> ResponseReturnValue:
         rules=rules,
         game=game,
         running=running,
-        rounds=game and _rounds_begun(game),
+        rounds=game and range(1, game.rounds_begun + 1),
         form=form,
         asked=asked,
         answer=answer,
@@ -162,11 +162,6 @@ def _table(asked: referee.Question, zone: str, rules: Edition) -> Answer | None:
 
 
 _ANSWERS = {"opening": _opening, "rack": _rack, "turn": _turn, "best-opening": _best_opening, "play": _play}
-
-
-def _rounds_begun(game: GameRecord) -> range:
-    latest = game.score.played if game.score.finished else game.score.played + 1
-    return range(1, max(latest, 1) + 1)
 
 
 def _watch(game: GameRecord | None) -> dict[str, object]:

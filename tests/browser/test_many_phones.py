@@ -124,6 +124,47 @@ def test_the_later_phone_is_asked_on_one_screen_and_can_reorder_or_decide_later(
     assert racks(server, game) == [["9", ""], ["", "5"]]
 
 
+def test_a_lost_reply_to_the_answer_leaves_nothing_called_unsaved(ana, server, game):
+    def lose_the_reply(route):
+        url = route.request.url.replace("scoreboard.test", "127.0.0.1")
+        route.fetch(url=url, headers=route.request.all_headers(), max_redirects=0)
+        route.abort()
+
+    server.play(game, ["", "5"])
+    ana.enter("Ana", "5 >")
+    ana.page.route("**/merge", lose_the_reply)
+    ana.tap("Count these")
+    ana.page.wait_for_function("() => !localStorage.outbox")
+    expect(ana("main")).not_to_contain_text("not saved")
+    assert (racks(server, game), server.state(game)["seen"]) == ([["", "5"]], 2)
+
+
+def test_a_slow_double_tap_on_save_neither_leaves_the_board_nor_answers_the_question(ana, server, game):
+    held = []
+    server.play(game, ["", "5"])
+    ana.page.route("**/sync", lambda route: held.append(route), times=1)
+    ana.enter("Ana", "5")
+    save = ana("#onward").bounding_box()
+    spot = save["x"] + save["width"] / 2, save["y"] + save["height"] / 2
+    ana.page.mouse.click(*spot)
+    ana.page.wait_for_timeout(600)
+    ana.page.mouse.click(*spot)
+    held[0].continue_()
+    ana.shows("Entered on both phones", "#merge")
+    assert ana.page.url.endswith(game["score_url"])
+
+
+def test_a_tv_comes_back_from_a_rematch_that_is_deleted(phone, watcher, server, game):
+    server.play(game, ["", "5"])
+    owner = phone(game["scorebook_url"])
+    owner.open(f"{game['score_url']}/rematch/new")
+    owner("main form .primary").click()
+    watcher.shows_totals("0 0")
+    owner.open(f"{owner.page.url}/settings")
+    owner("form[action$='/delete']").evaluate("(form) => form.submit()")
+    watcher.shows_totals("+5 −5")
+
+
 def test_the_question_still_opens_after_the_network_dropped_its_script(ana, server, game):
     ana.page.route("**/merge.js*", lambda route: route.abort(), times=1)
     ana.enter("Ana", "5")

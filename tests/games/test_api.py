@@ -1,3 +1,6 @@
+import time
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from tests.people import BOOKLET, FOUR, Game, codes
@@ -76,25 +79,11 @@ def test_ending_early_reopening_and_lengthening(host):
 
 
 @pytest.mark.parametrize(
-    ("ending", "racks", "code"),
-    [
-        ("out", ["", "", 5, 5], "two-winners"),
-        ("out", [5, 5, 5, 5], "no-winner"),
-        ("out", ["", None, 5, 5], "rack-missing"),
-        ("out", ["", 5, 5], "rack-count"),
-        ("out", ["", -5, 5, 5], "negative-total"),
-        ("out", ["", 700, 5, 5], "impossible-total"),
-        ("out", ["", 400, 400, 5], "impossible-racks"),
-        ("out", ["", "j", "j", "j"], "too-many-copies"),
-        ("out", ["", "7 7 7", "7 7 7", "7 7 7"], "too-many-copies"),
-        ("out", ["", {"unopened": "unable"}, 5, 5], "no-unopened-penalty"),
-        ("out", ["", True, 5, 5], "not-a-number"),
-        ("blocked", ["", 5, 5, 5], "empty-in-blocked"),
-    ],
+    ("racks", "code"), [(["", True, 5, 5], "not-a-number"), (["", [5], 5, 5], "not-a-rack"), (["", 5, 5], "rack-count")]
 )
-def test_a_bad_round_saves_nothing(host, ending, racks, code):
+def test_a_bad_round_saves_nothing(host, racks, code):
     game = host.starts()
-    response = game.record(racks, ending)
+    response = game.record(racks)
     assert (response.status_code, codes(response)[0], game.state["seen"]) == (422, code, 0)
 
 
@@ -150,3 +139,24 @@ def test_the_clock_takes_a_double_tap_once_and_resets_with_the_round(host):
     assert game.tap("undo").json["clock"]["pool"] == 50
     game.play(BOOKLET[0])
     assert game.state["clock"] is None
+
+
+def test_a_game_with_the_same_id_is_the_same_game_within_its_scorebook(host, guest):
+    first = host.starts(id="friday", playing=BOOKLET[:1])
+    assert host.starts(id="friday", players=["Eli", "Fay"]).links.items() <= first.links.items()
+    assert (len(host.games()), first.racks) == (1, BOOKLET[:1])
+    assert len({first.link, host.starts(id="saturday").link, guest.starts(id="friday").link}) == 3
+
+
+def test_a_game_that_arrives_weeks_late_keeps_its_dates(host):
+    host.client.set_cookie("companion-zone", "UTC")
+    began = (datetime.now(UTC) - timedelta(days=21)).replace(hour=23)
+    game = host.starts(id="holiday", seconds_ago=time.time() - began.timestamp())
+    waiting = [
+        {"key": hours, "id": hours, "since": 1, "at": began.timestamp() + hours * 3600, "ending": "out", "racks": racks}
+        for hours, racks in zip((2, 20, 70, 71), BOOKLET, strict=True)
+    ]
+    waiting[3]["date"] = "2020-02-02"
+    assert host.post(f"{game.api}/sync", json={"device": "a", "waiting": waiting}).status_code == 200
+    days = [str((began + timedelta(days=later)).date()) for later in (0, 1, 3)]
+    assert (game.state["date"], [each["date"] for each in game.state["rounds"]]) == (days[0], [*days, "2020-02-02"])

@@ -161,3 +161,45 @@ def test_saved_house_rules_can_be_chosen_in_a_games_settings_by_its_owner(host, 
     assert "Ours" not in guest.get(url).text
     host.submit(url, host.form_on(url), edition="saved:Ours")
     assert (game.state["edition"], game.state["house_rules"]) == ("xp", {"loss_cap": 50})
+
+
+def test_all_changes_keeps_the_number_that_each_round_had_then(host):
+    game = host.starts(playing=[BOOKLET[0], [None] * 4, *BOOKLET[1:]])
+    game.remove("r3")
+    game.correct("r5", BOOKLET[0])
+    said = re.findall(r"Round (\d) was (\w+)", host.reads(f"{game.page}/changes").partition("Back to the scores")[2])
+    assert said == [("3", "corrected"), ("2", "removed"), *((number, "saved") for number in "4321")]
+
+
+def test_a_round_with_another_date_does_not_take_the_next_one_along(host):
+    game = host.starts(playing=BOOKLET[:2], date="2020-02-02")
+    host.submit(f"{game.page}/rounds/0/date", date="2019-01-01")
+    assert re.search(r"2019 Round 1 .* 2020 Round 2 ", host.reads(game.page))
+    assert re.search(r"1 1 Jan 2019 .* 2 2 Feb 2020", host.reads(f"{game.page}/record.html"))
+
+
+def test_a_date_years_ahead_is_refused_wherever_it_is_typed(host):
+    game, ahead = host.starts(playing=BOOKLET[:1]), {"date": "2099-01-01"}
+    before = game.result
+    host.starts_evening(FOUR)
+    details = f"{game.page}/settings"
+    for response in (
+        host.post("/api/games", json={"edition": "classic", "players": TWO} | ahead),
+        host.post("/api/evenings", json={"edition": "classic", "players": FOUR} | ahead),
+        host.post(f"{game.api}/rematch", json=ahead),
+        game.change(**ahead),
+        game.record(BOOKLET[1], **ahead),
+        host.client.put(f"{game.api}/rounds/r1", json={"ending": "out", "racks": BOOKLET[0]} | ahead),
+        host.submit(f"{game.page}/rounds/0/date", ahead),
+        host.submit(details, host.form_on(details), ahead),
+        host.submit("/club/season", first="2099-01-01"),
+    ):
+        assert (response.status_code, "more than a year from now" in response.text) == (422, True), response.request
+    assert game.result == before
+
+
+def test_a_newcomer_is_told_why_those_who_left_keep_their_seats(host):
+    game = host.starts(players=[*FOUR, "Eli", "Fay"])
+    assert game.join("Gus").json["problems"][0]["message"] == "All 6 seats are taken."
+    game.leave(0)
+    assert "players who have left keep theirs" in game.join("Gus").json["problems"][0]["message"]

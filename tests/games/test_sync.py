@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 
@@ -115,12 +116,75 @@ def test_the_list_can_be_reordered_and_a_saved_round_turned_down(host, game, ana
     assert (game.racks, set_aside(host, game)) == ([TWO, THREE], [0])
 
 
-def test_a_round_undone_meanwhile_is_not_counted_once_as_none(game, ana, ben):
-    ana.sends(ONE)
-    form = ben.is_asked(ONE)
+@pytest.mark.parametrize("answer", [{}, {"earlier": "x"}])
+def test_after_an_undo_the_count_that_was_turned_down_is_not_saved_unasked(game, ana, ben, answer):
+    ana.sends(["", 5])
+    form = ben.is_asked(["", 6]) | {"either-0": json.dumps([f"a{['', 5]}"])}
     game.undo()
-    ben.decides(fields_in(ben.decides(form).text))
-    assert game.racks == [ONE]
+    again = ben.decides(form, **answer)
+    assert (again.status_code, "nothing was saved" in words(again), game.racks) == (409, True, [])
+    ben.is_asked(["", 6], age=1)  # as after "Later", or an answer that was lost on its way
+    ben.decides(fields_in(again.text))
+    assert game.racks == [["", 6]]
+
+
+def test_a_round_that_was_undone_before_this_one_was_entered_is_not_asked_about(game, ana, ben):
+    ana.sends(ONE)
+    game.undo()
+    assert ben.sends(THREE, since=3).status_code == 200
+
+
+@pytest.mark.parametrize(("seconds_later", "status"), [(5, 409), (175, 409), (185, 200)])
+@pytest.mark.parametrize("racks", [["", "7 8 j"], ["3", ""]])
+def test_any_round_from_another_phone_within_three_minutes_is_asked_about(
+    ana, ben, monkeypatch, racks, seconds_later, status
+):
+    ana.sends(["", "7 9 j"])
+    later = time.time() + seconds_later
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert ben.sends(racks, since=2).status_code == status
+
+
+def test_a_phones_own_rounds_are_no_reason_to_ask(ana):
+    assert [ana.sends(racks).status_code for racks in (ONE, THREE)] == [200, 200]
+
+
+def test_the_question_numbers_the_rounds_pairs_the_closest_and_marks_what_differs(game, ana, ben):
+    game.play([4, ""])
+    ben.sends(["", "12 13 9"], since=2)
+    asked = ana.sends(["", "3"], ["", "12 13 8"], since=2, age=600).json["form"]
+    assert re.findall(r"<h2>(.*?)</h2>", asked) == ["Round 2", "Round 3"]
+    marked = [re.sub("<.*?>", "", each) for each in re.findall("<mark>(.*?)</mark>", asked)]
+    assert marked == ["Ben: 12 + 13 + 9 = 34", "Ben: 12 + 13 + 8 = 33"]
+    ana.decides(fields_in(asked), **{"either-1": json.dumps([f"b{['', '12 13 9']}"])})
+    assert game.racks == [[4, ""], ["", "3"], ["", "12 13 9"]]
+
+
+@pytest.mark.parametrize(("age", "are_rivals"), [(0, True), (600, False)])
+def test_counts_that_differ_in_every_rack_are_rivals_only_if_entered_together(app, host, age, are_rivals):
+    game = host.starts(players=["Ana", "Ben", "Cy"])
+    Sender(app, game, "a").sends(["", 41, 18])
+    asked = Sender(app, game, "b").sends(["", 40, 17], age=age).json["form"]
+    assert ("two counts of one round" in asked) == are_rivals
+
+
+@pytest.mark.parametrize(
+    ("settings", "waiting", "warned"),
+    [
+        ({"rounds": 1}, [ONE], ["This makes the game longer"]),
+        ({"rounds": 1}, [ONE, TWO], ["It is made longer"]),
+        ({"rounds": 2}, [ONE], []),
+        ({"ended": True}, [ONE, TWO], []),
+    ],
+)
+def test_the_question_warns_of_a_longer_game_only_where_it_is_true(game, ana, ben, settings, waiting, warned):
+    ben.sends(ONE)
+    game.change(**settings)
+    length = game.state["length"]
+    asked = ana.sends(*waiting).json["form"]
+    assert re.findall("This makes the game longer|It is made longer", asked) == warned
+    ana.decides(fields_in(asked))
+    assert (game.racks, game.state["length"] != length) == (waiting, warned == ["It is made longer"])
 
 
 def test_a_decision_about_an_older_list_is_asked_again(game, ana, ben):

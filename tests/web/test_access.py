@@ -98,6 +98,44 @@ def test_a_watch_link_follows_rematches_until_it_is_replaced(host, guest):
     assert [guest.get(each.links["watch_url"]).status_code for each in (game, second, third)] == [404] * 3
 
 
+def shown_by(person, watch_url):
+    return person.get(watch_url, follow_redirects=True).request.path
+
+
+@pytest.mark.parametrize("way_back", ["play on", "play", "delete"])
+def test_a_watch_link_comes_back_from_a_rematch_that_was_a_mistake(host, guest, way_back):
+    game = host.starts(playing=BOOKLET[:3] if way_back == "play" else BOOKLET)
+    rematch = game.rematch()
+    old, new = game.links["watch_url"], rematch.links["watch_url"]
+    assert shown_by(guest, old) == new
+    version = rematch.version
+    if way_back == "play on":
+        host.submit(f"{game.page}/play-on")
+    elif way_back == "play":
+        game.play(BOOKLET[3])
+    else:
+        host.submit(f"{rematch.page}/delete")
+    assert guest.get(f"{rematch.links['watch_api_url']}/version").json.get("version") != version
+    assert old in guest.get("/").text
+    assert (shown_by(guest, old), shown_by(guest, new)) == (old, old)
+
+
+def test_correcting_an_earlier_game_does_not_take_the_watchers_there(host, guest):
+    game = host.starts(playing=BOOKLET[:1])
+    rematch = game.rematch()
+    rematch.play(BOOKLET[0])
+    game.correct("r1", BOOKLET[1])
+    assert shown_by(guest, game.links["watch_url"]) == rematch.links["watch_url"]
+
+
+def test_a_score_link_never_leads_to_an_earlier_game(host, guest):
+    game = host.starts(playing=BOOKLET[:1])
+    rematch = game.rematch()
+    guest.get(rematch.page)
+    game.play(BOOKLET[1])
+    assert game.link not in guest.get("/").text + guest.get(rematch.page).text
+
+
 def test_a_watchers_home_leads_back_and_a_scorer_is_told_of_a_rematch(host, guest):
     game = host.starts(playing=BOOKLET[:1])
     guest.get(game.links["watch_url"])

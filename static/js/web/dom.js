@@ -82,9 +82,11 @@ export async function refresh() {
 }
 
 // The second half of a double tap must not land on whatever the first one uncovered.
-export function settle() {
+let settled;
+export function settle(milliseconds = 350) {
   document.body.classList.add("settling");
-  setTimeout(() => document.body.classList.remove("settling"), 350);
+  clearTimeout(settled);
+  settled = setTimeout(() => document.body.classList.remove("settling"), milliseconds);
 }
 
 export const discardButton = (discard) =>

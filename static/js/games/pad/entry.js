@@ -197,12 +197,13 @@ async function save(removed) {
   const entry = { key, game: uid, api, page, device, names, at: draft.at ?? Date.now(), removed };
   change((list) => put(list, { ...entry, ...draft.basis, ...roundOf(draft) }));
   keep("hasSaved", true);
-  settle();
+  settle(2500); // a question may be on its way, and even a slow second tap must not leave the board before it
   discard();
   scrollTo(0, 0);
   await flush();
   await flush(); // the first may have been under way already
   const unsent = entries().find((each) => each.key === key);
+  if (!unsent?.undecided) settle();
   if (unsent?.problems?.[0].field && !draft) reopenWaiting(unsent);
   if ($("#board")) return;
   if (unsent) $(".table")?.scrollIntoView();

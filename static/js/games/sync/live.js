@@ -40,7 +40,8 @@ async function poll() {
     const isCounting = $("#pad[open], #draft *"); // that round must not vanish with its game
     if (problems?.[0].code === "table-moved-on" && !isCounting) return location.replace(facts().page);
     if (version) serverAhead = now - Date.now() / 1000;
-    if (version && version !== facts().version) await refresh();
+    // A watcher's game may have been deleted, and the page then leads to another game of its series.
+    if (version ? version !== facts().version : !facts().device) await refresh();
     offline = false;
     runClock();
     report(problems?.[0].message ?? "");

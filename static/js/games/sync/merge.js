@@ -1,6 +1,6 @@
 // Shows the server's question of which rounds count. Its form is the one that works without scripts.
 import { $, ask, el, parse, refresh, settle } from "../../web/dom.js";
-import { without } from "./outbox.js";
+import { renewed, without } from "./outbox.js";
 import { change, flush } from "./sender.js";
 
 export function decide(batch, html) {
@@ -8,7 +8,7 @@ export function decide(batch, html) {
   const dialog = el("dialog", { class: "merge", "aria-labelledby": "merge-title", onclose: () => dialog.remove() });
   const show = (form) => {
     dialog.replaceChildren(form);
-    settle();
+    settle(dialog.open ? undefined : 1000); // it opens where a slow second tap on Save would land
   };
   let busy = false;
 
@@ -30,7 +30,8 @@ export function decide(batch, html) {
         change((list) => without(list, keys));
       }
     } catch {
-      // The entries still wait, and the notice on the page leads back here.
+      // The answer may have been saved. Sent afresh, the entries are either known or asked about again.
+      change((list) => renewed(list, batch[0].game));
     } finally {
       busy = false;
     }

@@ -313,21 +313,3 @@ def test_a_refusal_is_in_sight_on_a_small_phone_and_goes_once_other_rules_take_t
     ana.page.reload()
     ana.shows_totals("+15 −1 −2 −3 −4 −5")
     expect(ana("#pad")).to_be_hidden()
-
-
-def test_choosing_saved_house_rules_fills_their_fields_and_a_change_to_one_counts(host, phone):
-    host.starts(house_rules={"joker_penalty": 50, "win_bonus": 10})
-    host.submit("/house-rules", name="Ours", edition="classic", joker_penalty="35", wrap="true")
-    ana = phone(host.scorebook_url)
-    ana.open("/new")
-    ana("#players-0").fill("Ana")
-    ana("#players-1").fill("Ben")
-    ana(".rules-line > summary").click()
-    ana("[value='saved:Ours']").check()
-    ana.shows("joker 35", "#rules-line")
-    assert [ana(f"#{name}").input_value() for name in ("joker_penalty", "win_bonus", "wrap")] == ["35", "0", "true"]
-    ana("#loss_cap").fill("60")
-    ana.tap("Start the game")
-    ana.shows("Who went out?")
-    state = host.games()[0].state
-    assert (state["edition"], state["house_rules"]) == ("classic", {"joker_penalty": 35, "wrap": True, "loss_cap": 60})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.games import rounds as walk
+from companion.games import rounds
 from companion.games.access import (
     GAME_COOKIE,
     WATCH_COOKIE,
@@ -39,7 +39,6 @@ blueprint = Blueprint("game", __name__, url_prefix="/g/<token:link>")
 
 ROUNDS_SHOWN = 20
 UNDO_SECONDS = 5 * 60  # after that, Undo is on the page of changes
-
 STEPS_SHOWN = 30
 
 
@@ -73,9 +72,9 @@ def page_of_rounds(game: GameRecord, before: int | None) -> PageOfRounds:
     if before is not None:
         end = min(max(before, 1), count)
     start = max(0, end - ROUNDS_SHOWN)
-    rounds = list(zip(game.history.current_rounds[start:end], game.score.rows[start:end], strict=True))
+    shown = list(zip(game.history.current_rounds[start:end], game.score.rows[start:end], strict=True))
     later = end + ROUNDS_SHOWN if end < count else None
-    return PageOfRounds(rounds, earlier=start or None, later=later)
+    return PageOfRounds(shown, earlier=start or None, later=later)
 
 
 def fresh_step(game: GameRecord, device: str) -> Fresh | None:
@@ -141,7 +140,9 @@ def board(link: str) -> ResponseReturnValue:
         return redirect(url_for("club.table", link=link))
     game = get_game(access.key)
     cookie = GAME_COOKIE if access.can_score else WATCH_COOKIE
-    if remembered(cookie) != link and not (game.score.finished and remembered(cookie)):
+    last = remembered(cookie)
+    # Looking at a finished game does not take the place of the one that Home leads back to.
+    if not last or (last != link and not game.score.finished):
         remember(cookie, link)
     page = page_of_rounds(game, request.args.get("before", type=int))
     return render_template(
@@ -171,14 +172,15 @@ def changes(link: str) -> str:
 
 @blueprint.post("/<any(undo, redo):direction>")
 def undo(link: str, direction: str) -> ResponseReturnValue:
-    step = walk.undo if direction == "undo" else walk.redo
+    step = rounds.undo if direction == "undo" else rounds.redo
     step(scorer(link), request.form.get("steps", 0, type=int))
     return redirect(url_for("game.changes"), 303) if "stay" in request.form else to_board()
 
 
 @blueprint.get("/share")
 def share(link: str) -> str:
-    game = get_game(key := scorer(link))
+    key = scorer(link)
+    game = get_game(key)
     return render_template(
         "games/share.html",
         owner=owns(key),

@@ -26,6 +26,7 @@ _BUNDLES = {
     "pages.css": "web/* web/pages/* referee/rules/* scorebook/* clubs/* exchange/* hosting/*",
     "game.css": "web/* games/board/* games/*",
     "timer.css": "web/* games/board/* games/* games/timer/*",
+    "watch.css": "web/* games/board/* games/* games/watch/*",
     "checks.css": "web/* referee/*",
     "wall.css": "web/* clubs/wall/*",
     "paper.css": "web/0-tiles printing/*",

@@ -1,4 +1,4 @@
-"""A household's scorebook as a whole."""
+"""A scorebook as a whole: what it holds, and erasing it."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from companion.storage.models import Game, Scorebook
 
 
 class Summary(NamedTuple):
-    """What a person knows a scorebook by."""
+    """What tells one scorebook from another."""
 
     link: str
     games: int
@@ -24,6 +24,7 @@ def summarise(scorebook: Scorebook) -> Summary:
 
 
 def erase_scorebook(scorebook_id: int) -> None:
+    """Erases the scorebook and all that is in it, for good."""
     with writing(scorebook_id):
         db.session.execute(delete(Scorebook).where(Scorebook.id == scorebook_id))
     flush_erased()

@@ -1,8 +1,12 @@
-"""One person across games."""
+"""A scorebook's players: listing them, renaming one, and merging two who are the same person.
+
+A player is *listed* if they have a seat in a game that is not deleted, or are a member of the club. The others are kept
+out of sight, because restoring a game or undoing a change can bring them back.
+"""
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, delete, exists, select, update
+from sqlalchemy import ColumnElement, Select, and_, delete, exists, select, update
 from sqlalchemy.orm import aliased
 
 from companion.games.at_table import sittings_of
@@ -14,10 +18,13 @@ from companion.rules.problems import Problem, Refused
 from companion.storage.database import db, reading, writing
 from companion.storage.models import FormerName, Game, Player, StoredSeat
 
-# Someone who sat only in deleted games, or whose seat went to another, is kept but not listed, unless a member.
-_SEATS = (
-    *(StoredSeat.player_id == Player.id, StoredSeat.seat.is_not(None), Game.id == StoredSeat.game_id, ~Game.deleted),
-    Game.scorebook_id + 0 == Player.scorebook_id,  # not in an import under way; the sum keeps SQLite off this index
+_HAS_SEAT = and_(
+    StoredSeat.player_id == Player.id,
+    StoredSeat.seat.is_not(None),
+    Game.id == StoredSeat.game_id,
+    ~Game.deleted,
+    # The games of an import under way are in another scorebook. Adding 0 keeps SQLite from searching by this column.
+    Game.scorebook_id + 0 == Player.scorebook_id,
 )
 _NO_SUCH_PLAYER = Problem("no-such-player", _("Choose two different players from this scorebook."))
 
@@ -32,77 +39,25 @@ class Merge(NamedTuple):
 
 
 def list_players(scorebook_id: int) -> list[Player]:
+    """Returns the listed players by name."""
     with reading():
         return list(db.session.scalars(_listed(scorebook_id).order_by(Player.name_key)))
 
 
 def recent_names(scorebook_id: int) -> list[str]:
-    """Every listed player, from those of the latest game, in their seat order."""
-    latest = (
-        select(StoredSeat.game_id * 10 - StoredSeat.seat).where(*_SEATS).order_by(StoredSeat.game_id.desc()).limit(1)
-    )
+    """Returns the listed players' names. Those of the latest game come first, in the order of their seats."""
+    latest = select(StoredSeat).where(_HAS_SEAT).order_by(StoredSeat.game_id.desc()).limit(1)
+    latest_game = latest.with_only_columns(StoredSeat.game_id).scalar_subquery()
+    seat_there = latest.with_only_columns(StoredSeat.seat).scalar_subquery()
+    query = _listed(scorebook_id).order_by(latest_game.desc().nulls_last(), seat_there)
     with reading():
-        query = _listed(scorebook_id).order_by(latest.scalar_subquery().desc().nulls_last())
         return [player.name for player in db.session.scalars(query)]
 
 
-def rename_player(scorebook_id: int, player_id: int, name: str) -> str:
-    """Returns the name that they had."""
-    with writing(scorebook_id):
-        player = _player(scorebook_id, player_id)
-        same = Player.scorebook_id == scorebook_id, Player.name_key == name_key(name), Player.id != player_id
-        if taken := db.session.scalar(_listed(scorebook_id).where(*same)):
-            why = _("{name} is already in this scorebook. Merge the two if they are one person.", name=taken.name)
-            raise Refused(Problem("name-taken", why, field="name"))
-        if unlisted := db.session.scalar(select(Player).where(*same)):
-            seats = exists().where(
-                StoredSeat.player_id == unlisted.id, StoredSeat.seat.is_not(None), _beside(player_id)
-            )
-            if db.session.scalar(select(seats)):  # in a deleted game
-                raise Refused(_sat_together(player, unlisted))
-            hand_over_seats(unlisted.id, player_id)
-        was, player.name, player.name_key = player.name, name, name_key(name)
-        _note_former_name(player, was)
-        _refresh_games_of(player_id)
-        return was
-
-
-def merge_players(scorebook_id: int, leaving: int, staying: int) -> Merge:
-    with writing(scorebook_id):
-        one, other = _player(scorebook_id, leaving), _player(scorebook_id, staying)
-        if one is other:
-            raise Refused(_NO_SUCH_PLAYER)
-        if db.session.scalar(select(Game.id).where(Player.id == leaving, *_SEATS, _beside(staying)).limit(1)):
-            raise Refused(_sat_together(one, other))
-        if sittings_of(leaving) & sittings_of(staying):
-            why = _(
-                "{one} and {other} played in the same sitting, so they are two people.", one=one.name, other=other.name
-            )
-            raise Refused(Problem("sat-together", why))
-        merge = Merge(leaving, staying, one.member, other.member)
-        one.member, other.member = False, one.member or other.member
-        _note_former_name(other, one.name)
-        _refresh_games_of(leaving)
-        db.session.execute(update(StoredSeat).where(StoredSeat.merged_from == leaving).values(merged_from=None))
-        # A game with both keeps both, or restoring it or an Undo in it would give one player two seats.
-        moving = update(StoredSeat).where(StoredSeat.player_id == leaving, ~_beside(staying))
-        db.session.execute(moving.values(player_id=staying, merged_from=leaving))
-        touch_evenings(select(Game.evening_id).where(Game.sitters.any(StoredSeat.merged_from == leaving)))
-        return merge
-
-
-def unmerge_players(scorebook_id: int, merge: Merge) -> None:
-    with writing(scorebook_id):
-        other = _player(scorebook_id, merge.staying)
-        one = db.session.scalar(select(Player).where(Player.id == merge.leaving, Player.scorebook_id == scorebook_id))
-        moved = StoredSeat.merged_from == merge.leaving
-        listed = db.session.scalar(_listed(scorebook_id).where(Player.id == merge.leaving))
-        if one is None or (listed and not db.session.scalar(select(exists().where(moved)))):
-            raise Refused(Problem("nothing-to-undo", _("There is nothing to undo.")))
-        one.member, other.member = merge.leaving_was_member, merge.staying_was_member
-        db.session.execute(update(StoredSeat).where(moved).values(player_id=one.id, merged_from=None))
-        db.session.execute(delete(FormerName).filter_by(player_id=other.id, name_key=one.name_key))
-        _refresh_games_of(one.id)
+def names_in(scorebook_id: int) -> dict[int, str]:
+    """Returns every player's name by id, listed or not. It runs inside its caller's transaction."""
+    rows = db.session.execute(select(Player.id, Player.name).where(Player.scorebook_id == scorebook_id))
+    return {row.id: row.name for row in rows}
 
 
 def current_names(scorebook_id: int) -> dict[str, str]:
@@ -112,10 +67,83 @@ def current_names(scorebook_id: int) -> dict[str, str]:
     names = {key: name for key, name in db.session.execute(former) if key not in in_use}
     for key in names:
         for _merge in names:  # that player may have been merged into another since
-            if name_key(names[key]) not in names:
+            later = names.get(name_key(names[key]))
+            if later is None:
                 break
-            names[key] = names[name_key(names[key])]
+            names[key] = later
     return names
+
+
+def rename_player(scorebook_id: int, player_id: int, name: str) -> str:
+    """Gives the player this name in every game, and returns the old one. Raises Refused if another player has it."""
+    with writing(scorebook_id):
+        player = _player(scorebook_id, player_id)
+        namesake = db.session.scalar(select(Player).filter_by(scorebook_id=scorebook_id, name_key=name_key(name)))
+        if namesake and namesake is not player:
+            _take_over(namesake, player)
+        old_name = player.name
+        player.name = name
+        player.name_key = name_key(name)
+        _note_former_name(player, old_name)
+        _refresh_games_of(player)
+        return old_name
+
+
+def merge_players(scorebook_id: int, leaving_id: int, staying_id: int) -> Merge:
+    """Gives one player's seats to another. Raises Refused if they played at the same time."""
+    with writing(scorebook_id):
+        leaving = _player(scorebook_id, leaving_id)
+        staying = _player(scorebook_id, staying_id)
+        _require_one_person(leaving, staying)
+        merge = Merge(leaving.id, staying.id, leaving.member, staying.member)
+        staying.member = staying.member or leaving.member
+        leaving.member = False
+        _note_former_name(staying, leaving.name)
+        db.session.execute(update(StoredSeat).where(StoredSeat.merged_from == leaving.id).values(merged_from=None))
+        # A deleted game with both keeps both, or restoring it would give one player two seats.
+        seats = update(StoredSeat).where(StoredSeat.player_id == leaving.id, ~_in_game_with(staying))
+        db.session.execute(seats.values(player_id=staying.id, merged_from=leaving.id))
+        _refresh_games_of(staying)
+        return merge
+
+
+def unmerge_players(scorebook_id: int, merge: Merge) -> None:
+    """Gives the seats of a merge back. Raises Refused if that was done already."""
+    with writing(scorebook_id):
+        staying = _player(scorebook_id, merge.staying)
+        leaving = db.session.scalar(select(Player).filter_by(id=merge.leaving, scorebook_id=scorebook_id))
+        moved = StoredSeat.merged_from == merge.leaving
+        if leaving is None or (_is_listed(leaving) and not db.session.scalar(select(exists().where(moved)))):
+            raise Refused(Problem("nothing-to-undo", _("There is nothing to undo.")))
+        leaving.member = merge.leaving_was_member
+        staying.member = merge.staying_was_member
+        db.session.execute(update(StoredSeat).where(moved).values(player_id=leaving.id, merged_from=None))
+        db.session.execute(delete(FormerName).filter_by(player_id=staying.id, name_key=leaving.name_key))
+        _refresh_games_of(leaving)
+
+
+def _require_one_person(one: Player, other: Player) -> None:
+    if one is other:
+        raise Refused(_NO_SUCH_PLAYER)
+    if db.session.scalar(select(Game.id).where(Player.id == one.id, _HAS_SEAT, _in_game_with(other)).limit(1)):
+        raise Refused(_sat_together(one, other))
+    if sittings_of(one.id) & sittings_of(other.id):
+        why = _("{one} and {other} played in the same sitting, so they are two people.", one=one.name, other=other.name)
+        raise Refused(Problem("sat-together", why))
+
+
+def _take_over(namesake: Player, player: Player) -> None:
+    """Frees a name: the player takes the seats of the unlisted namesake, who is deleted."""
+    if _is_listed(namesake):
+        why = _("{name} is already in this scorebook. Merge the two if they are one person.", name=namesake.name)
+        raise Refused(Problem("name-taken", why, field="name"))
+    theirs = StoredSeat.player_id == namesake.id
+    if db.session.scalar(select(exists().where(theirs, StoredSeat.seat.is_not(None), _in_game_with(player)))):
+        raise Refused(_sat_together(player, namesake))
+    for key in db.session.scalars(select(FormerName.name_key).filter_by(player_id=namesake.id)).all():
+        db.session.merge(FormerName(player_id=player.id, name_key=key))
+    db.session.execute(update(StoredSeat).where(theirs).values(player_id=player.id))
+    db.session.execute(delete(Player).where(Player.id == namesake.id))
 
 
 def _note_former_name(player: Player, name: str) -> None:
@@ -127,20 +155,18 @@ def _note_former_name(player: Player, name: str) -> None:
         db.session.add(FormerName(player_id=player.id, name_key=name_key(name)))
 
 
-def hand_over_seats(leaving: int, staying: int) -> None:
-    for key in db.session.scalars(select(FormerName.name_key).filter_by(player_id=leaving)).all():
-        db.session.merge(FormerName(player_id=staying, name_key=key))
-    _refresh_games_of(leaving)
-    db.session.execute(update(StoredSeat).where(StoredSeat.player_id == leaving).values(player_id=staying))
-    if db.session.scalar(select(Player.member).where(Player.id == leaving)):
-        db.session.execute(update(Player).where(Player.id == staying).values(member=True))
-    db.session.execute(delete(Player).where(Player.id == leaving))
+def _refresh_games_of(player: Player) -> None:
+    """Gives the player's games a new version, so that the phones which show them fetch the new name."""
+    games = select(StoredSeat.game_id).where(StoredSeat.player_id == player.id)
+    shown = Game.id.in_(games) & ~Game.deleted
+    db.session.execute(update(Game).where(shown).values(version=new_version()))
+    touch_evenings(select(Game.evening_id).where(shown))
 
 
-def _beside(player_id: int) -> ColumnElement[bool]:
-    """True of a sitter in a game where this player has a seat."""
+def _in_game_with(player: Player) -> ColumnElement[bool]:
+    """Returns the condition that a seat is in one of this player's games."""
     theirs = aliased(StoredSeat)
-    return StoredSeat.game_id.in_(select(theirs.game_id).where(theirs.player_id == player_id, theirs.seat.is_not(None)))
+    return StoredSeat.game_id.in_(select(theirs.game_id).where(theirs.player_id == player.id, theirs.seat.is_not(None)))
 
 
 def _sat_together(one: Player, other: Player) -> Problem:
@@ -149,22 +175,16 @@ def _sat_together(one: Player, other: Player) -> Problem:
 
 
 def _listed(scorebook_id: int) -> Select[Player]:
-    return select(Player).where(Player.scorebook_id == scorebook_id, Player.member | exists().where(*_SEATS))
+    return select(Player).where(Player.scorebook_id == scorebook_id, Player.member | exists().where(_HAS_SEAT))
+
+
+def _is_listed(player: Player) -> bool:
+    return db.session.scalar(_listed(player.scorebook_id).where(Player.id == player.id)) is not None
 
 
 def _player(scorebook_id: int, player_id: int) -> Player:
-    if player := db.session.scalar(_listed(scorebook_id).where(Player.id == player_id)):
-        return player
-    raise Refused(_NO_SUCH_PLAYER)
-
-
-def _refresh_games_of(player_id: int) -> None:
-    """A new version makes the phones that show these games fetch the new name."""
-    shown = Game.id.in_(select(StoredSeat.game_id).where(StoredSeat.player_id == player_id)), ~Game.deleted
-    db.session.execute(update(Game).where(*shown).values(version=new_version()))
-    touch_evenings(select(Game.evening_id).where(*shown))
-
-
-def names_in(scorebook_id: int) -> dict[int, str]:
-    rows = db.session.execute(select(Player.id, Player.name).where(Player.scorebook_id == scorebook_id))
-    return {row.id: row.name for row in rows}
+    """Returns the listed player. Raises Refused if there is none."""
+    player = db.session.scalar(_listed(scorebook_id).where(Player.id == player_id))
+    if player is None:
+        raise Refused(_NO_SUCH_PLAYER)
+    return player

@@ -1,4 +1,7 @@
-"""House rules that a scorebook keeps by name."""
+"""House rules that a scorebook saves under a name.
+
+`load_saved_rules` and `add_saved_rules` run inside their caller's transaction.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -33,9 +36,10 @@ def list_saved_rules(scorebook_id: int) -> list[NamedRules]:
 
 
 def save_rules(scorebook_id: int, new: NamedRules, replacing: str | None = None) -> None:
+    """Saves the rules, in place of those named `replacing`. Raises Refused if other rules have their name."""
     with writing(scorebook_id):
         if replacing:
-            _take_out(scorebook_id, replacing)
+            _delete(scorebook_id, replacing)
         require_free_name(new, load_saved_rules(scorebook_id))
         add_saved_rules(scorebook_id, [new])
 
@@ -48,8 +52,9 @@ def require_free_name(new: NamedRules, saved: Iterable[NamedRules]) -> None:
 
 
 def forget_rules(scorebook_id: int, name: str) -> NamedRules:
+    """Deletes the rules, and returns them. Raises NotFound if none have this name."""
     with writing(scorebook_id):
-        return _take_out(scorebook_id, name)
+        return _delete(scorebook_id, name)
 
 
 def load_saved_rules(scorebook_id: int) -> list[NamedRules]:
@@ -61,21 +66,26 @@ def add_saved_rules(scorebook_id: int, new: Iterable[NamedRules]) -> None:
     """Rules already saved are not added again. Other rules under a name in use get a number."""
     known = {name_key(each.name): each.rules for each in load_saved_rules(scorebook_id)}
     for each in new:
-        name, number = each.name, 1
-        while known.get(name_key(name), each.rules) != each.rules:
+        name = each.name
+        number = 1
+        while name_key(name) in known and known[name_key(name)] != each.rules:
             number += 1
             name = f"{each.name[:50]} ({number})"
-        if (key := name_key(name)) not in known:
-            known[key] = each.rules
-            row = SavedRules(name=name, name_key=key, edition_key=each.edition, house_rules=each.house_rules)
-            row.scorebook_id = scorebook_id
-            db.session.add(row)
-            if len(known) > MOST_SAVED_RULES:
-                raise Refused(TOO_MANY_RULES)
+        key = name_key(name)
+        if key in known:
+            continue
+        if len(known) >= MOST_SAVED_RULES:
+            raise Refused(TOO_MANY_RULES)
+        known[key] = each.rules
+        row = SavedRules(
+            scorebook_id=scorebook_id, name=name, name_key=key, edition_key=each.edition, house_rules=each.house_rules
+        )
+        db.session.add(row)
 
 
-def _take_out(scorebook_id: int, name: str) -> NamedRules:
-    if (row := db.session.get(SavedRules, (scorebook_id, name_key(name)))) is None:
+def _delete(scorebook_id: int, name: str) -> NamedRules:
+    row = db.session.get(SavedRules, (scorebook_id, name_key(name)))
+    if row is None:
         raise NotFound(Problem("no-such-rules", _("These house rules are no longer saved.")))
     db.session.delete(row)
     db.session.flush()

@@ -27,32 +27,26 @@ blueprint = Blueprint("scorebook", __name__)
 
 
 ERASE = _("ERASE")
+GAMES_SHOWN = 3  # on Home, of the running games and of the finished ones
 
 
 @blueprint.get("/")
 def home() -> str:
-    cards: dict[int, KnownGame] = {}
-    shut_out = False
-    for cookie in (WATCH_COOKIE, GAME_COOKIE):
-        try:
-            if card := last_seen(cookie):
-                cards[card.game.id] = card
-        except MovedOn:
-            remember(cookie, None)
-        except NotFound:
-            remember(cookie, None)
-            shut_out = True
-    if scorebook := own_scorebook():
+    scorebook = own_scorebook()
+    games, shut_out = _last_seen()
+    evening = None
+    if scorebook:
         remember(SCOREBOOK_COOKIE, scorebook.link)  # browsers keep a cookie for 400 days from its last setting
-        cards = {key: card for key, card in cards.items() if card.game.scorebook_id != scorebook.id}
-        for finished in (False, True):
-            cards |= {game.id: KnownGame(game, game.score_link) for game in latest_games(scorebook.id, 3, finished)}
-    if evening := scorebook and tonight(scorebook.id, on_phone()):  # it stands for its tables
-        cards = {key: card for key, card in cards.items() if not card.game.at_table}
+        games = [known for known in games if known.game.scorebook_id != scorebook.id]
+        games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=False)]
+        games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=True)]
+        evening = tonight(scorebook.id, on_phone())
+    if evening:  # its one card stands for all its tables
+        games = [known for known in games if not known.game.at_table]
+    games.sort(key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
     earlier = [summarise(each) for each in earlier_scorebooks()]
     if earlier:
         remember_earlier()
-    latest_first = sorted(cards.values(), key=lambda card: -card.game.history.steps[-1].change.at)
     return render_template(
         "scorebook/home.html",
         scorebook=scorebook,
@@ -61,9 +55,26 @@ def home() -> str:
         shut_out_of_game=shut_out and not scorebook,
         shut_out_of_scorebook=remembered(SCOREBOOK_COOKIE) and not scorebook,
         welcome=parse_tiles("r7 b7 j o7"),
-        running=[card for card in latest_first if not card.game.score.finished],
-        finished=[card for card in latest_first if card.game.score.finished],
+        running=[known for known in games if not known.game.score.finished],
+        finished=[known for known in games if known.game.score.finished],
     )
+
+
+def _last_seen() -> tuple[list[KnownGame], bool]:
+    """Returns the games that this phone last watched and scored, and whether a link to one has stopped working."""
+    games = {}
+    shut_out = False
+    for cookie in (WATCH_COOKIE, GAME_COOKIE):  # of two links to one game, the later one is kept
+        try:
+            known = last_seen(cookie)
+            if known:
+                games[known.game.id] = known
+        except MovedOn:
+            remember(cookie, None)
+        except NotFound:
+            remember(cookie, None)
+            shut_out = True
+    return list(games.values()), shut_out
 
 
 @blueprint.get("/health")
@@ -82,7 +93,9 @@ def show() -> str:
 
 @blueprint.route("/s/<token:link>", methods=["GET", "POST"])
 def join(link: str) -> ResponseReturnValue:
-    if (joining := follow_scorebook_link(link)) is None:
+    """Makes this the phone's scorebook. A phone that has another is asked first."""
+    joining = follow_scorebook_link(link)
+    if joining is None:
         raise NotFound(GONE)
     in_use = own_scorebook()
     if in_use and in_use.id != joining.id:
@@ -95,7 +108,8 @@ def join(link: str) -> ResponseReturnValue:
 
 @blueprint.post("/scorebook/link")
 def replace_link() -> ResponseReturnValue:
-    remember(SCOREBOOK_COOKIE, replace_scorebook_link(required_scorebook().id).link)
+    scorebook = replace_scorebook_link(required_scorebook().id)
+    remember(SCOREBOOK_COOKIE, scorebook.link)
     notify(_("The scorebook and all its games have new links. Only this device has them."))
     return redirect(url_for("scorebook.show"), 303)
 

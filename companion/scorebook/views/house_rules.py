@@ -1,4 +1,4 @@
-"""House rules saved under a name."""
+"""The page on which house rules are saved, changed and deleted."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -18,15 +18,19 @@ def house_rules() -> ResponseReturnValue:
     scorebook = required_scorebook()
     saved = saved_rules.list_saved_rules(scorebook.id)
     editing = next((each for each in saved if each.name == request.args.get("edit")), None)
-    form = SavedRulesForm(data=_fields(editing) if editing and not request.form else None)
+    stored = None
+    if editing and not request.form:
+        stored = _fields(editing)
+    form = SavedRulesForm(data=stored)
     if form.validate_on_submit():
         with form.showing_problems():
             new = form.named_rules
-            saved_rules.save_rules(scorebook.id, new, editing.name if editing else None)
             if editing:
+                saved_rules.save_rules(scorebook.id, new, replacing=editing.name)
                 said = _("The house rules “{name}” were changed.", name=new.name)
                 notify(said, undo=url_for("saved_rules.house_rules", edit=new.name), **_fields(editing))
             else:
+                saved_rules.save_rules(scorebook.id, new)
                 notify(_("The house rules “{name}” are saved.", name=new.name))
             return redirect(url_for("saved_rules.house_rules"), 303)
     return render_template("scorebook/house_rules.html", form=form, saved=saved, editing=editing), form.status
@@ -35,14 +39,12 @@ def house_rules() -> ResponseReturnValue:
 @blueprint.post("/house-rules/forget")
 def forget_rules() -> ResponseReturnValue:
     gone = saved_rules.forget_rules(required_scorebook().id, request.form.get("name", ""))
-    notify(
-        _("The house rules “{name}” were forgotten.", name=gone.name),
-        undo=url_for("saved_rules.house_rules"),
-        **_fields(gone),
-    )
+    said = _("The house rules “{name}” were forgotten.", name=gone.name)
+    notify(said, undo=url_for("saved_rules.house_rules"), **_fields(gone))
     return redirect(url_for("saved_rules.house_rules"), 303)
 
 
 def _fields(rules: saved_rules.NamedRules) -> dict[str, str]:
+    """Returns what the form would send to save these rules."""
     typed = {name: as_typed(value) for name, value in rules.house_rules.items()}
     return typed | {"name": rules.name, "edition": rules.edition}

@@ -1,11 +1,11 @@
-"""The people in a scorebook."""
+"""The page on which players are renamed and merged."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, StringField
 
 from companion.rules.language import _
-from companion.scorebook import players as people
+from companion.scorebook.players import Merge, list_players, merge_players, rename_player, unmerge_players
 from companion.storage import values
 from companion.web.access import required_scorebook
 from companion.web.forms import ChoiceField, Fits, Form, NumberField, as_typed
@@ -18,10 +18,24 @@ class RenameForm(Form):
     player = NumberField(None, values.Count, required=True)
     name = StringField(_("Name"), [Fits(values.Name)])
 
+    def save(self, scorebook_id: int) -> None:
+        name = self.name.data or ""
+        was = rename_player(scorebook_id, self.player.data or 0, name)
+        if was != name:
+            said = _("{was} is now {name} in every game.", was=was, name=name)
+            notify(said, undo=url_for("players.players"), player=self.player.data, name=was)
+
 
 class MergePlayersForm(Form):
     leaving = ChoiceField(_("The name that goes"))
     staying = ChoiceField(_("The name that stays"))
+
+    def save(self, scorebook_id: int) -> None:
+        merge = merge_players(scorebook_id, self.leaving.data or 0, self.staying.data or 0)
+        names = self.leaving.options
+        said = _("The games of {gone} now belong to {kept}.", gone=names[merge.leaving], kept=names[merge.staying])
+        fields = {name: as_typed(value) for name, value in merge._asdict().items()}
+        notify(said, undo=url_for("players.unmerge"), **fields)
 
 
 class UnmergeForm(Form):
@@ -33,35 +47,27 @@ class UnmergeForm(Form):
 
 @blueprint.route("/players", methods=["GET", "POST"])
 def players() -> ResponseReturnValue:
-    scorebook, merging = required_scorebook(), "leaving" in request.form
-    listed = people.list_players(scorebook.id)
-    rename, merge = RenameForm(None if merging else request.form), MergePlayersForm(request.form if merging else None)
+    scorebook = required_scorebook()
+    listed = list_players(scorebook.id)
+    rename = RenameForm(None)
+    merge = MergePlayersForm(None)
+    sent = merge if "leaving" in request.form else rename
+    sent.process(request.form)
     names = {player.id: player.name for player in listed}
-    for field in (merge.leaving, merge.staying):
-        field.offer({None: _("Choose")} | names)
-    form = merge if merging else rename
-    if form.validate_on_submit():
-        with form.showing_problems():
-            if merging:
-                done = people.merge_players(scorebook.id, merge.leaving.data or 0, merge.staying.data or 0)
-                said = _(
-                    "The games of {gone} now belong to {kept}.", gone=names[done.leaving], kept=names[done.staying]
-                )
-                fields = {name: as_typed(value) for name, value in done._asdict().items()}
-                notify(said, undo=url_for("players.unmerge"), **fields)
-            else:
-                was = people.rename_player(scorebook.id, rename.player.data or 0, rename.name.data or "")
-                if was != rename.name.data:
-                    said = _("{was} is now {name} in every game.", was=was, name=rename.name.data)
-                    notify(said, undo=url_for("players.players"), player=rename.player.data, name=was)
+    merge.leaving.offer({None: _("Choose")} | names)
+    merge.staying.offer(merge.leaving.options)
+    if sent.validate_on_submit():
+        with sent.showing_problems():
+            sent.save(scorebook.id)
             return redirect(url_for("players.players"), 303)
-    return render_template("scorebook/players.html", players=listed, rename=rename, merge=merge), form.status
+    return render_template("scorebook/players.html", players=listed, rename=rename, merge=merge), sent.status
 
 
 @blueprint.post("/players/unmerge")
 def unmerge() -> ResponseReturnValue:
-    scorebook, form = required_scorebook(), UnmergeForm()
+    scorebook = required_scorebook()
+    form = UnmergeForm()
     form.require_valid()
-    people.unmerge_players(scorebook.id, people.Merge(**form.data))
+    unmerge_players(scorebook.id, Merge(**form.data))
     notify(_("They are two players again."))
     return redirect(url_for("players.players"), 303)

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, DateField, SearchField
 from wtforms.validators import Optional
 
-from companion.games import settings as keeping
+from companion.games import settings
 from companion.games.listing import find_game, list_games
 from companion.printing.sheets import KIND, sheet
 from companion.rules.editions import EDITIONS
@@ -44,8 +44,11 @@ class FilterForm(Form):
 
 @blueprint.get("/history")
 def history() -> ResponseReturnValue:
-    scorebook, form, page = required_scorebook(), FilterForm(request.args), None
-    form.player.offer({None: _("All players")} | {player.id: player.name for player in list_players(scorebook.id)})
+    scorebook = required_scorebook()
+    form = FilterForm(request.args)
+    names = {player.id: player.name for player in list_players(scorebook.id)}
+    form.player.offer({None: _("All players")} | names)
+    page = None
     if form.validate():
         page = list_games(
             scorebook.id,
@@ -55,20 +58,20 @@ def history() -> ResponseReturnValue:
             search=form.q.data or "",
             deleted=form.deleted.data,
         )
-    filters = {name: request.args[name] for name in ("q", "player", "edition", "deleted") if request.args.get(name)}
+    filters = _arguments("q", "player", "edition", "deleted")
     return render_template("scorebook/history.html", page=page, form=form, filters=filters), form.status
 
 
 @blueprint.post("/history/<token:uid>/restore")
 def restore_game(uid: str) -> ResponseReturnValue:
-    keeping.set_deleted(find_game(required_scorebook().id, uid), False)
+    settings.set_deleted(find_game(required_scorebook().id, uid), False)
     notify(_("The game is back."))
     return redirect(url_for("results.history"), 303)
 
 
 @blueprint.post("/history/<token:uid>/erase")
 def erase_game(uid: str) -> ResponseReturnValue:
-    keeping.erase_game(find_game(required_scorebook().id, uid))
+    settings.erase_game(find_game(required_scorebook().id, uid))
     notify(_("The game was erased for good."))
     return redirect(url_for("results.history", deleted=1), 303)
 
@@ -88,7 +91,9 @@ class StandingsForm(PeriodForm):
 
 @blueprint.get("/standings")
 def standings() -> ResponseReturnValue:
-    scorebook, form, year = required_scorebook(), StandingsForm(request.args), today().year
+    scorebook = required_scorebook()
+    form = StandingsForm(request.args)
+    year = today().year
     found = form.standings(scorebook.id) if form.validate() else None
     meetings = results.head_to_head(scorebook.id, form.period, form.player.data) if found and form.player.data else []
     periods = [
@@ -96,13 +101,19 @@ def standings() -> ResponseReturnValue:
         (year, date(year, 1, 1), None),
         (year - 1, date(year - 1, 1, 1), date(year - 1, 12, 31)),
     ]
-    query = {name: request.args[name] for name in ("first", "last", "order", "system") if request.args.get(name)}
+    query = _arguments("first", "last", "order", "system")
     context = {"form": form, "standings": found, "meetings": meetings, "periods": periods, "query": query}
     return render_template("scorebook/standings.html", **context), form.status
 
 
 @blueprint.get(f"/standings.{KIND}")
 def standings_sheet(kind: str) -> Response:
-    scorebook, form = required_scorebook(), StandingsForm(request.args)
+    scorebook = required_scorebook()
+    form = StandingsForm(request.args)
     form.require_valid()
     return sheet("standings", f"{_('Standings')} {today()}", kind, standings=form.standings(scorebook.id), form=form)
+
+
+def _arguments(*names: str) -> dict[str, str]:
+    """Returns those of the address's arguments that are filled in, for the page's links to pass on."""
+    return {name: request.args[name] for name in names if request.args.get(name)}

@@ -243,13 +243,7 @@ def past_imports(scorebook_id: int, key: str) -> list[tuple[Import, ImportOutcom
 
 
 def undo_import(scorebook_id: int, key: str) -> None:
-    """Takes back what an import did. Nothing that was scored since is lost, and a second call changes nothing.
-
-    An added game that was changed since goes to the deleted games. A continued one that was changed since stays.
-    """
-    its_own = ImportedGame.ticket == key, ImportedGame.game_id == Game.id
-    was_added = ImportedGame.status == "added"
-    is_unchanged = ImportedGame.size == Game.size
+    """Takes back what an import did. A second call changes nothing. Raises Conflict if a later import built on it."""
     with writing(scorebook_id):
         row = db.session.get(Import, key)
         if row is None or row.scorebook_id != scorebook_id or row.outcome is None:
@@ -257,25 +251,13 @@ def undo_import(scorebook_id: int, key: str) -> None:
         outcome = ImportOutcome.model_validate_json(row.outcome)
         if outcome.undone or outcome.refusal:
             return
-        untouched = exists().where(*its_own, was_added, is_unchanged)
-        evenings = db.session.scalars(select(Game.evening_id).where(untouched).distinct()).all()
-        row.holding_id = _new_holding()
-        leaving = update(Game).where(Game.scorebook_id == scorebook_id, untouched)
-        db.session.connection().execute(leaving.values(scorebook_id=row.holding_id, evening_id=None))
-        for game in each_game(Game.scorebook_id == scorebook_id, exists().where(*its_own, was_added)):
-            save_game(game, replace(game, deleted=True))
-        for game in each_game(Game.scorebook_id == scorebook_id, exists().where(*its_own, ~was_added)):
-            noted = db.session.get_one(ImportedGame, (key, game.id))
-            if noted.status == "replaced":
-                save_game(game, replace(game, deleted=False))
-            elif noted.size == db.session.get_one(Game, game.id).size:
-                _shorten(game, noted)
-            else:
-                outcome.counts["changed-since"] += 1
-        is_empty = ~exists().where(Game.evening_id == Evening.id)
-        db.session.execute(delete(Evening).where(Evening.id.in_(evenings), is_empty))
-        touch_evenings(list(filter(None, evenings)))
+        its_games = select(ImportedGame.game_id).where(ImportedGame.ticket == key)
+        later = select(Import.ticket).join(ImportedGame).where(Import.touched_at > row.touched_at)
+        if db.session.scalar(later.where(ImportedGame.game_id.in_(its_games)).limit(1)):
+            raise Conflict(Problem("outdated", _("A later import changed these games. Undo that one first.")))
 
+        row.holding_id = _new_holding()
+        outcome.counts["changed-since"] = _take_back_games(key, scorebook_id, row.holding_id)
         rules = SavedRules.scorebook_id == scorebook_id, SavedRules.name_key.in_(outcome.saved_rules)
         db.session.execute(delete(SavedRules).where(*rules))
         members = Player.scorebook_id == scorebook_id, Player.name_key.in_(outcome.members)
@@ -284,6 +266,29 @@ def undo_import(scorebook_id: int, key: str) -> None:
         outcome.undone = True
         row.outcome = outcome.model_dump_json()
     clear_away()
+
+
+def _take_back_games(key: str, scorebook_id: int, holding_id: int) -> int:
+    """Loses nothing that was scored since the import. Returns how many continued games must therefore stay."""
+    added = select(ImportedGame.game_id).filter_by(ticket=key, status="added")
+    untouched = Game.id.in_(added.join(Game).where(Game.size == ImportedGame.size).correlate(None))
+    evenings = db.session.scalars(select(Game.evening_id).where(untouched).distinct()).all()
+    db.session.connection().execute(update(Game).where(untouched).values(scorebook_id=holding_id, evening_id=None))
+    staying = 0
+    its_games = select(ImportedGame.game_id).filter_by(ticket=key)
+    for game in each_game(Game.scorebook_id == scorebook_id, Game.id.in_(added)):
+        save_game(game, replace(game, deleted=True))
+    for game in each_game(Game.id.in_(its_games), Game.id.not_in(added)):
+        noted = db.session.get_one(ImportedGame, (key, game.id))
+        if noted.status == "replaced":
+            save_game(game, replace(game, deleted=False))
+        elif noted.size == db.session.get_one(Game, game.id).size:
+            _shorten(game, noted)
+        else:
+            staying += 1
+    db.session.execute(delete(Evening).where(Evening.id.in_(evenings), ~exists().where(Game.evening_id == Evening.id)))
+    touch_evenings(list(filter(None, evenings)))
+    return staying
 
 
 def _shorten(game: GameRecord, noted: ImportedGame) -> None:

@@ -177,6 +177,7 @@ def test_running_totals_of_penalties_are_found_by_their_steps():
     text = "A,B,C\n0,6,57\n11,6,60\n16,8,60\n"
     assert totals(text, house_rules=PENALTIES) == [{"A": 16, "B": 8, "C": 60}]
     assert read(text).scores == "running-totals"
+    assert totals(text.replace("C\n", "C\n0,0,0\n"), house_rules=PENALTIES) == [{"A": 16, "B": 8, "C": 60}]
 
 
 def test_running_totals_of_two_players_may_need_two_more_answers():

@@ -88,3 +88,14 @@ def test_only_its_own_scorebook_can_see_or_undo_an_import(host, guest):
     assert "nothing to undo" in words(guest.submit("/imports/undo", key=key))
     assert "was added" not in guest.reads(f"/imports?key={key}")
     assert len(host.games()) == 1
+
+
+@pytest.mark.both_databases
+def test_an_import_on_which_a_later_one_built_waits_for_that_one(host):
+    for text in (MARCH_6, CORRECTED, MARCH_6.replace("9,-5", "11,-7")):
+        imports(host, HEAD + text, differing="replace")
+    assert "Undo that one first" in undoes(host, 1)
+    assert points(host)["Ana"] == 9
+    undoes(host)
+    undoes(host)
+    assert points(host)["Ana"] == 7

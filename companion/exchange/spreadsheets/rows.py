@@ -238,11 +238,10 @@ def _kind_of_plain_row(
     is_duel = len(row.scores) <= FEWEST_PLAYERS
     if not _could_be_a_round(row) or (row is last and len(rounds) >= BEYOND_CHANCE and not is_duel):
         return "totals"
-    if last.label or not rounds or (len(rounds) > 1 and row.scores == rounds[-1].scores):
+    if last.label or not rounds or (row is not last and row.scores == rounds[-1].scores):
         return "round"  # this sheet labels its totals, or a round repeats the one before
     # Between two players a round often equals the sum of others. Real subtotals come with totals at the end.
-    is_suspect = row is last or (len(rounds) > 1 and (not is_duel or choices.unclear_rows == "skip"))
-    return "unclear" if is_suspect else "round"
+    return "unclear" if row is last or not is_duel or choices.unclear_rows == "skip" else "round"
 
 
 def _kind_of_labelled_row(row: ScoreRow, sums: Sequence[Counter[str]], above: Sequence[ScoreRow]) -> _RowKind:

@@ -58,7 +58,7 @@ def whole_games(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> s
     if choices.scores:
         return choices.scores if choices.scores in ("totals", "wins") else None
     first = rows[0]
-    scores = _all_scores(rows)
+    scores = {score for row in rows for score in row.scores.values()}
     if len(rows) == 1 and first.round_number is None:
         attempts = [_try(Attempt(steps), rows, rules) for steps in STEPS]
         if first.label or all(attempt.faults for attempt in attempts):
@@ -121,10 +121,6 @@ def _ask_scores(code: str, text: Text, ways: Iterable[str]) -> Question:
     return Question(code, text, field="scores", answers={way: SCORES[way] for way in ways})
 
 
-def _all_scores(rows: Sequence[ScoreRow]) -> set[int]:
-    return {score for row in rows for score in row.scores.values()}
-
-
 def _likely(fitting: list[Attempt]) -> list[Attempt]:
     """Drops the ways that fit almost any sheet of this kind, and so tell nothing."""
     marks = [attempt for attempt in fitting if attempt.steps == "win-marks"]
@@ -164,11 +160,12 @@ def _why_not(attempt: Attempt, choices: Choices) -> list[Problem]:
 
 def _try(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition) -> Attempt:
     """Fills the attempt with the rounds and the faults, and returns it."""
-    sign = 1 if max(_all_scores(rows)) > 0 else -1
     only_grows = attempt.restart and attempt.steps == "penalties" and not rules.win_bonus
-    if attempt.restart:
-        rows = list(_differences(rows, attempt.restart))
-    for row in _with_winners_zeros(rows) if attempt.steps == "penalties" else rows:
+    sign = 1 if max(rows[-1].scores.values()) > 0 else -1  # penalties may be written with a minus
+    steps = _differences(rows, attempt.restart) if attempt.restart else iter(rows)
+    if attempt.steps == "penalties":
+        steps = _with_winners_zeros(list(steps))
+    for row in steps:
         try:
             if only_grows and any(sign * step < 0 for step in row.scores.values()):
                 raise Refused(Problem("total-shrinks", _("A running total of penalties cannot shrink.")))

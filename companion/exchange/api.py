@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, abort, request
 
 from companion.exchange.forms import ImportForm
-from companion.exchange.proposal import Question
+from companion.exchange.proposal import ReadingQuestion
 from companion.exchange.running import is_heavy, new_import, run
 from companion.exchange.uploads import LARGEST_SHEET, import_upload
 from companion.games.api import game_links
@@ -67,7 +67,7 @@ def import_games() -> Response:
 
 def _with_parameter(problem: Problem) -> Problem:
     """Adds to a question the parameter that answers it."""
-    if not isinstance(problem, Question):
+    if not isinstance(problem, ReadingQuestion):
         return problem
     if problem.answers:
         parameters = one_of(f"{problem.field}={answer}" for answer in problem.answers)

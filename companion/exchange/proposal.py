@@ -59,7 +59,7 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Question(Problem):
+class ReadingQuestion(Problem):
     """A file can be read in several ways. `field` names the choice that settles it."""
 
     answers: Mapping[str, Text] | None = None

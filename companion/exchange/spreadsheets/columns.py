@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from companion.exchange.proposal import Choices, Question, Role
+from companion.exchange.proposal import Choices, ReadingQuestion, Role
 from companion.exchange.spreadsheets.cells import (
     has_mark,
     is_like_a_score,
@@ -130,7 +130,9 @@ def column_problems(columns: Columns, grid: Grid) -> list[Problem]:
         label = grid.column_label(column.index)
         if column.is_doubtful:
             text = grid.placed(label, _("Is “{name}” a player?", name=quoted(column.heading)))
-            problems.append(Question("round-or-player", text, field="players", example=certain, column=column.key))
+            problems.append(
+                ReadingQuestion("round-or-player", text, field="players", example=certain, column=column.key)
+            )
         elif not column.heading:
             problems.append(Problem("unnamed-column", grid.placed(label, _("A player needs a name above the scores."))))
     problems += same_names([column.heading for column in players if column.heading])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from babel.dates import get_month_names
 
-from companion.exchange.proposal import DATES, Choices, Question, first_few
+from companion.exchange.proposal import DATES, Choices, ReadingQuestion, first_few
 from companion.exchange.spreadsheets.cells import number_in
 from companion.exchange.spreadsheets.grid import Grid
 from companion.rules.language import _, quoted
@@ -104,7 +104,9 @@ def read_dates(cells: Sequence[DateCell], choices: Choices) -> Dates:
             faults.append(Problem("not-a-date", cell.grid.in_row(cell.row, text)))
         elif len(readings[0]) == len(readings[-1]) == len(cells) and readings[0][cell] != readings[-1][cell]:
             text = _("Does “{cell}” start with the day or with the month?", cell=quoted(cell.text))
-            raise Refused(Question("day-or-month", cell.grid.in_row(cell.row, text), field="dates", answers=DATES))
+            raise Refused(
+                ReadingQuestion("day-or-month", cell.grid.in_row(cell.row, text), field="dates", answers=DATES)
+            )
     refuse(first_few(faults))
 
     # A round in the small hours belongs to the evening that went on past midnight.
@@ -137,7 +139,9 @@ def _read_in_order(cells: Sequence[DateCell], order: str, first_year: int | None
                 year = int(year_in_name[1])
             elif year is None:
                 text = _("“{cell}” has no year. In which year was that?", cell=quoted(cell.text))
-                raise Refused(Question("which-year", cell.grid.in_row(cell.row, text), field="year", example="2024"))
+                raise Refused(
+                    ReadingQuestion("which-year", cell.grid.in_row(cell.row, text), field="year", example="2024")
+                )
             elif last_month and direction * (month - last_month) < 0:
                 year += direction
             last_month = month

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from companion.exchange.proposal import Choices, FileGame, LeftOut, Question, first_few, reseated
+from companion.exchange.proposal import Choices, FileGame, LeftOut, ReadingQuestion, first_few, reseated
 from companion.exchange.spreadsheets.cells import is_word, number_in, says, text_in
 from companion.exchange.spreadsheets.columns import column_problems, find_columns, find_header
 from companion.exchange.spreadsheets.dates import read_dates
@@ -91,21 +91,24 @@ def _has_scores(grid: Grid) -> bool:
     return len(scores) + len(grid.empty_formulas) >= FEWEST_PLAYERS
 
 
-def _ask_sheets(grids: Sequence[Grid], text: Text) -> Question:
+def _ask_sheets(grids: Sequence[Grid], text: Text) -> ReadingQuestion:
     answers = {grid.name: Text("{name}", {"name": grid.name}) for grid in grids}
-    return Question("which-sheet", text, field="sheet", answers=answers)
+    return ReadingQuestion("which-sheet", text, field="sheet", answers=answers)
 
 
 def _left_out(sheet: SheetReading) -> Iterator[LeftOut]:
     grid = sheet.grid
-    row, column = ("column", "row") if grid.is_turned else ("row", "column")
+
+    def note(text: Text, row: int | None, column: int | None) -> LeftOut:
+        return LeftOut(text, column, row) if grid.is_turned else LeftOut(text, row, column)
+
     for each in sheet.columns:
         if each.role == "ignored" and (why := each.why_ignored):
             if each.heading:
                 why = _("“{name}” is left out. {why}", name=quoted(each.heading), why=why)
-            yield LeftOut(grid.placed(grid.column_label(each.index), why), **{column: grid.columns[each.index]})
+            yield note(grid.placed(grid.column_label(each.index), why), None, grid.columns[each.index])
     for number, why in sorted(sheet.left_out.items()):
-        yield LeftOut(grid.in_row(number, why), **{row: number})
+        yield note(grid.in_row(number, why), number, None)
 
 
 def _read_either_way_round(grids: Sequence[Grid], rules: Edition, choices: Choices) -> FileReading:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from companion.exchange.proposal import UNCLEAR_ROWS, Choices, Question, Role, first_few
+from companion.exchange.proposal import UNCLEAR_ROWS, Choices, ReadingQuestion, Role, first_few
 from companion.exchange.spreadsheets.cells import has_mark, is_word, number_in, round_number_in, says
 from companion.exchange.spreadsheets.columns import BEYOND_CHANCE, Columns
 from companion.exchange.spreadsheets.dates import DateCell, Dates, date_in, hour_in
@@ -220,7 +220,9 @@ def find_rounds(rows: Sequence[ScoreRow], choices: Choices) -> tuple[ScoreRow | 
             "Is this a round, or is it totals? Your answer holds for {count} such rows.",
             len(unclear),
         )
-        raise Refused(Question("round-or-totals", unclear[0].placed(text), field="unclear_rows", answers=UNCLEAR_ROWS))
+        raise Refused(
+            ReadingQuestion("round-or-totals", unclear[0].placed(text), field="unclear_rows", answers=UNCLEAR_ROWS)
+        )
     # Formulas show zeros for rounds that were not played. Only between other rounds can zeros be a blocked one.
     while rounds and not rounds[-1].nonzero and choices.scores != "running-totals":
         rounds.pop().leave_out(_ONLY_ZEROS)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, Choices, Question, first_few
+from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, Choices, ReadingQuestion, first_few
 from companion.exchange.spreadsheets.rows import ScoreRow
 from companion.rules.editions import FEWEST_PLAYERS, Edition
 from companion.rules.house_rules import house_statements
@@ -113,12 +113,12 @@ def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> A
         open_answers = [getattr(attempt, choice) for attempt in different]
         if len(set(open_answers)) > 1:
             answers = {answer: offered[answer] for answer in open_answers}
-            raise Refused(Question("which-scores", text, field=choice, answers=answers))
+            raise Refused(ReadingQuestion("which-scores", text, field=choice, answers=answers))
     return different[0]
 
 
-def _ask_scores(code: str, text: Text, ways: Iterable[str]) -> Question:
-    return Question(code, text, field="scores", answers={way: SCORES[way] for way in ways})
+def _ask_scores(code: str, text: Text, ways: Iterable[str]) -> ReadingQuestion:
+    return ReadingQuestion(code, text, field="scores", answers={way: SCORES[way] for way in ways})
 
 
 def _likely(fitting: list[Attempt]) -> list[Attempt]:

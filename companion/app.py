@@ -19,7 +19,7 @@ from companion.exchange import views as exchange
 from companion.exchange.importing import clear_away
 from companion.games import api as games_api
 from companion.games.store import rescore_if_needed
-from companion.games.views import board, rounds, setup, timer
+from companion.games.views import board, offline, rounds, setup, timer
 from companion.games.views import players as seats
 from companion.hosting import views as host
 from companion.hosting.addresses import ServerError, behind_proxy, public_url
@@ -47,6 +47,7 @@ PAGES = (
     rounds.blueprint,
     seats.blueprint,
     timer.blueprint,
+    offline.blueprint,
     referee.blueprint,
     printing.blueprint,
     # The extras.
@@ -82,7 +83,6 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
         MAX_CONTENT_LENGTH=limits.LARGEST_BODY,
         MAX_FORM_MEMORY_SIZE=limits.LARGEST_BODY,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
-        SESSION_COOKIE_NAME="companion-session",
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,
         COMPRESS_ALGORITHM=["br", "gzip"],

@@ -16,7 +16,7 @@ from companion.rules.problems import Problem, Refused
 from companion.web.assets import download
 from companion.web.languages import language
 from companion.web.limits import queued
-from companion.web.phone import on_phone, remember
+from companion.web.phone import cookie, on_phone, remember
 
 PAPERS = {"a4": _("A4"), "letter": _("Letter")}
 PAPER_COOKIE = "companion-paper"
@@ -41,7 +41,7 @@ class Blank(NamedTuple):
 
 def usual_paper() -> str:
     """The paper last chosen on this phone, or else that of its region."""
-    chosen = request.cookies.get(PAPER_COOKIE, "")
+    chosen = cookie(PAPER_COOKIE)
     if chosen in PAPERS:
         return chosen
     region = (request.accept_languages.best or "").rpartition("-")[2]

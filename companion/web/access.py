@@ -12,7 +12,7 @@ from companion.rules.language import _
 from companion.rules.problems import Denied, Problem
 from companion.storage.links import TOKEN, follow_scorebook_link
 from companion.storage.models import Scorebook
-from companion.web.phone import remember, remembered
+from companion.web.phone import cookie, remember, remembered
 
 SCOREBOOK_COOKIE = "companion-scorebook"
 EARLIER_COOKIE = "companion-earlier-scorebooks"  # their links, so that switching to another loses none
@@ -25,6 +25,7 @@ class TokenConverter(BaseConverter):
 
 def install(app: Flask) -> None:
     app.url_map.converters["token"] = TokenConverter
+    app.add_template_global(lambda: remembered(SCOREBOOK_COOKIE), "has_scorebook")
 
     @app.url_defaults
     def stay_in_game(endpoint: str, values: dict[str, Any]) -> None:
@@ -44,7 +45,7 @@ def own_scorebook() -> Scorebook | None:
 
 def earlier_scorebooks() -> list[Scorebook]:
     """The scorebooks that this device switched away from, the latest first, as far as their links still work."""
-    links = re.findall(TOKEN, request.cookies.get(EARLIER_COOKIE, ""))[:MOST_EARLIER]
+    links = re.findall(TOKEN, cookie(EARLIER_COOKIE))[:MOST_EARLIER]
     found = [follow_scorebook_link(link) for link in links if link != remembered(SCOREBOOK_COOKIE)]
     return [scorebook for scorebook in found if scorebook]
 

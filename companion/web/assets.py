@@ -25,8 +25,7 @@ _TYPES = {
 _BUNDLES = {
     "pages.css": "web/* web/pages/* referee/rules/* scorebook/* clubs/* exchange/* hosting/*",
     "game.css": "web/* games/board/* games/*",
-    "timer.css": "web/* games/board/* games/* games/timer/*",
-    "watch.css": "web/* games/board/* games/* games/watch/*",
+    "game-pages.css": "web/* games/board/* games/* games/pages/*",
     "checks.css": "web/* referee/*",
     "wall.css": "web/* clubs/wall/*",
     "paper.css": "web/0-tiles printing/*",
@@ -54,7 +53,11 @@ def install(app: Flask, folder: Path) -> None:
         g.style_hash = base64.b64encode(hashlib.sha256(files[name]).digest()).decode()  # for the content policy
         return Markup(files[name].decode())
 
-    app.jinja_env.globals.update(asset=lambda name: f"/static/{current}/{name}", inline_style=inline_style)
+    def address(name: str) -> str:
+        return f"/static/{current}/{name}"
+
+    scripts = [address(name) for name in files if name.endswith(".js")]
+    app.jinja_env.globals.update(asset=address, script_assets=scripts, inline_style=inline_style)
 
 
 @cache

@@ -14,7 +14,7 @@ from babel.messages.pofile import read_po
 from flask import Flask, Response, current_app, request
 
 from companion.rules.language import ENGLISH, Language, reader
-from companion.web.phone import remember
+from companion.web.phone import cookie, remember
 
 LANGUAGE_COOKIE = "companion-language"
 
@@ -72,7 +72,7 @@ def language() -> Catalogue:
 def _choose() -> None:
     offered = current_app.extensions["languages"]
     asked = request.args.get("lang", "")
-    wishes = [asked, request.cookies.get(LANGUAGE_COOKIE, "")]
+    wishes = [asked, cookie(LANGUAGE_COOKIE)]
     for tag, quality in request.accept_languages:
         if quality:
             wishes.append(re.split("[-_]", tag.lower())[0])

@@ -1,5 +1,6 @@
 """What a phone keeps in cookies: its links, its made-up id, its time zone and the notices that it is yet to show."""
 
+import hmac
 import re
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
@@ -12,18 +13,32 @@ from companion.storage.links import TOKEN, new_link
 DEVICE_COOKIE = "companion-device"
 
 
-def remembered(cookie: str) -> str | None:
-    link = request.cookies.get(cookie, "")
+def own_name(name: str) -> str:
+    """Returns a cookie's name on this server. A browser shares cookies between all ports of one computer."""
+    mark = hmac.digest(str(current_app.secret_key).encode(), b"cookies", "sha256")
+    return f"{name}-{mark.hex()[:6]}"
+
+
+def cookie(name: str) -> str:
+    """Returns what this server last set. Until it has set anything, a cookie with the plain name of 0.2.0 counts."""
+    return request.cookies.get(own_name(name), request.cookies.get(name, ""))
+
+
+def remembered(name: str) -> str | None:
+    """Returns the link in a cookie."""
+    link = cookie(name)
     return link if re.fullmatch(TOKEN, link) else None
 
 
-def remember(cookie: str, value: str | None) -> None:
-    """None forgets it."""
+def remember(name: str, value: str | None) -> None:
+    """Sets a cookie. None empties it, which also hides one with the plain name."""
 
     @after_this_request
     def set_cookie(response: Response) -> Response:
-        lifetime = current_app.permanent_session_lifetime if value else 0
-        response.set_cookie(cookie, value or "", lifetime, httponly=True, samesite="Lax", secure=request.is_secure)
+        lifetime = current_app.permanent_session_lifetime
+        response.set_cookie(
+            own_name(name), value or "", lifetime, httponly=True, samesite="Lax", secure=request.is_secure
+        )
         return response
 
 

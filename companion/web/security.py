@@ -10,6 +10,7 @@ from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFProtect
 
 from companion.storage.links import TOKEN
+from companion.web.phone import own_name
 
 # Frames are for the print preview.
 CONTENT_POLICY = (
@@ -19,6 +20,9 @@ CONTENT_POLICY = (
 
 
 class Sessions(SecureCookieSessionInterface):
+    def get_cookie_name(self, app: Flask) -> str:
+        return own_name("companion-session")
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 

@@ -6,6 +6,9 @@ import shutil
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+# On 127.0.0.1 itself the browser would allow what phones do not get over plain HTTP.
+HOSTS = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+ARGUMENTS = [HOSTS, "--ignore-certificate-errors"]
 expect.set_options(timeout=15_000)
 
 
@@ -17,9 +20,18 @@ def find_chromium(whole=False):
 
 
 def launch(playwright, whole=False):
-    # On 127.0.0.1 itself the browser would allow what phones do not get over plain HTTP.
-    hosts = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    return playwright.chromium.launch(executable_path=find_chromium(whole), args=[hosts, "--ignore-certificate-errors"])
+    return playwright.chromium.launch(executable_path=find_chromium(whole), args=ARGUMENTS)
+
+
+class Profile:
+    """Stands in for a browser. Each phone made from it is a new start of Chromium, with the storage of the last."""
+
+    def __init__(self, playwright, folder):
+        self.playwright, self.folder = playwright, folder
+
+    def new_context(self, **options):
+        start = self.playwright.chromium.launch_persistent_context
+        return start(self.folder, executable_path=find_chromium(whole=True), args=ARGUMENTS, **options)
 
 
 class Phone:
@@ -79,7 +91,7 @@ class Phone:
             expect(self(f".table [data-seat='{seat}'] .total")).to_have_text(total)
 
     def has_waiting(self, count):
-        expect(self(".rounds .pending, #waiting .late")).to_have_count(count)
+        expect(self(".rounds .pending, #waiting .card.late")).to_have_count(count)
 
     def loses_network(self):
         self.context.set_offline(True)

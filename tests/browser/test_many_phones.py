@@ -83,7 +83,7 @@ def test_waiting_rounds_are_rows_that_count_provisionally_and_can_be_corrected_a
     ana.tap("Remove this round")
     ana.shows_totals("+29 −29")
     ana.tap("Rules")
-    ana.shows("That needs the server")
+    ana.shows("That needs a connection")
     ana.regains_network()
     ana.has_waiting(0)
     ana.shows_totals("+29 −29")
@@ -274,6 +274,7 @@ def test_waiting_rounds_go_along_to_a_new_address_and_count_once(ana, server, ga
     ana.page.route("http://scoreboard.test*/**", lambda route: route.abort())
     ana.enter("Ana", "5 >")
     ana.page.once("dialog", lambda dialog: dialog.accept("elsewhere.test"))
+    ana.tap("Waiting rounds")
     with ana.context.expect_page() as opened:
         ana.tap("New address?")
     expect(opened.value.locator(".undo, .rounds a")).not_to_have_count(0)
@@ -284,11 +285,23 @@ def test_waiting_rounds_go_along_to_a_new_address_and_count_once(ana, server, ga
     assert racks(server, game) == [["", "5"]]
 
 
+def test_waiting_rounds_can_be_copied_as_text(ana):
+    ana.page.wait_for_load_state("networkidle")
+    ana.loses_network()
+    ana.enter("Ana", "7 j >")
+    ana.enter("Ben", "3 >")
+    ana.tap("Waiting rounds")
+    ana.tap("Copy the text")
+    ana.shows("Copied")
+    lines = ana("#as-text textarea").input_value().splitlines()
+    assert [line.split(" · ", 1)[1] for line in lines] == ["Ana: went out · Ben: 7 + J", "Ana: 3 · Ben: went out"]
+
+
 def test_home_sends_what_waits_and_shows_the_new_totals(ana):
     ana.page.route("**/sync", lambda route: route.abort())
     ana.enter("Ana", "5 >")
     ana.open("/")
-    ana.shows("A round is waiting")
+    ana.shows("Waiting rounds: 1")
     ana.page.unroute_all()
     ana.shows("Ana +5", "#games")
 
@@ -309,7 +322,7 @@ def test_undo_just_after_the_server_has_gone_stays_on_the_board(ana):
     ana.settles()
     ana.page.route("**/*", lambda route: route.abort())
     ana(".undo button").dispatch_event("click")
-    ana.shows("server", "#connection")
+    ana.shows("connection", "#connection")
     ana.shows_totals("+5 −5")
 
 

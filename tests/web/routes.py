@@ -138,7 +138,10 @@ SEASON = {"first": "2020-01-01", "last": "2030-01-01", "best": "3"}
 ROUTES = {
     "asset": Route(ANYONE, path={"name": "game.css"}),
     "service_worker": Route(ANYONE),
-    "scorebook.home": Route(ANYONE),
+    "scorebook.home": Route(ANYONE, {"pasted": f"https://scores.test/s/{'f' * 32}"}),
+    "offline.home": Route(ANYONE),
+    "offline.start": Route(ANYONE),
+    "offline.board": Route(ANYONE, {"edition": "classic", "joker_penalty": 50}),
     "scorebook.health": Route(ANYONE),
     "setup.new_game": Route(ANYONE, TYPED_GAME),
     "exchange.import_scorebook": Route(ANYONE, lambda scene: {"file": scene.owner.get("/scorebook.json").data}),

@@ -49,6 +49,7 @@ def tour(host, names, title):
         *("/", "/new", big.page, big.links["watch_url"], over.page, over.links["watch_url"], runo.page, family.page),
         *(f"{big.page}/{part}" for part in parts.split()),
         *(f"{over.page}/rounds/0", f"{runo.page}/clock"),
+        *("/offline", "/offline/new"),
         *(f"/check/{check}" for check in CHECKS),
         f"/check/opening?game={big.link}&sets=r9 r10 r11",
         *(f"/rules/classic?{HOUSE_RULES}", "/rules/runo", "/rules/compare", "/print", f"/print?game={big.link}"),

@@ -1,7 +1,10 @@
 """Home, and the scorebook's own page with its link."""
 
+import re
+
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import StringField
 
 from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, last_seen, replace_scorebook_link
 from companion.games.at_table import MovedOn, tonight
@@ -11,7 +14,7 @@ from companion.rules.notation import parse_tiles
 from companion.rules.problems import NotFound, Problem, Refused
 from companion.scorebook.books import erase_scorebook, summarise
 from companion.storage.database import check_health
-from companion.storage.links import GONE, follow_scorebook_link
+from companion.storage.links import GONE, TOKEN, follow_scorebook_link
 from companion.web.access import (
     SCOREBOOK_COOKIE,
     earlier_scorebooks,
@@ -21,6 +24,7 @@ from companion.web.access import (
     url_to_share,
 )
 from companion.web.errors import DAMAGED, answer
+from companion.web.forms import Form
 from companion.web.phone import notify, on_phone, remember, remembered
 
 blueprint = Blueprint("scorebook", __name__)
@@ -30,8 +34,26 @@ ERASE = _("ERASE")
 GAMES_SHOWN = 3  # on Home, of the running games and of the finished ones
 
 
-@blueprint.get("/")
-def home() -> str:
+class PastedLinkForm(Form):
+    """An app on an iPhone's Home Screen has no address bar to open a link with."""
+
+    pasted = StringField(_("Paste the link to a scorebook or a game"))
+
+    def path(self) -> str:
+        """Returns the link's path alone, since it may name this server by another address."""
+        found = re.search(f"/[a-z]/{TOKEN}", self.pasted.data or "")
+        if found is None:
+            why = _("That is not a link to a scorebook or a game. Copy the whole link.")
+            raise Refused(Problem("not-a-link", why, field="pasted"))
+        return found[0]
+
+
+@blueprint.route("/", methods=["GET", "POST"])
+def home() -> ResponseReturnValue:
+    form = PastedLinkForm()
+    if form.validate_on_submit():
+        with form.showing_problems():
+            return redirect(form.path(), 303)
     scorebook = own_scorebook()
     games, shut_out = _last_seen()
     evening = None
@@ -49,6 +71,7 @@ def home() -> str:
         remember_earlier()
     return render_template(
         "scorebook/home.html",
+        form=form,
         scorebook=scorebook,
         earlier=earlier,
         evening=evening,
@@ -57,7 +80,7 @@ def home() -> str:
         welcome=parse_tiles("r7 b7 j o7"),
         running=[known for known in games if not known.game.score.finished],
         finished=[known for known in games if known.game.score.finished],
-    )
+    ), form.status
 
 
 def _last_seen() -> tuple[list[KnownGame], bool]:

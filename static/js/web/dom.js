@@ -68,8 +68,8 @@ export function ask(url, options = {}, seconds = 8) {
   return fetch(url, { cache: "no-store", signal: patience.signal, ...options });
 }
 
-export const post = (url, body) =>
-  ask(url, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+export const post = (url, body, method = "POST") =>
+  ask(url, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
 // Of two answers that cross, the one asked for last is shown.
 let asked = 0;

@@ -1,41 +1,148 @@
-// What only HTTPS allows: opening offline, and keeping the screen awake during a game.
-import { $, json, parse } from "./dom.js";
+// What only HTTPS allows: keeping pages for when there is no connection, and the screen awake during a game.
+import { $, all, ask, json, parse, recall } from "./dom.js";
 
-navigator.serviceWorker?.register("/service-worker.js");
+const openCache = () => caches.open("game");
+const absolute = (url) => new URL(url, location.href).href.split("#")[0];
+const isBoard = (url) => new URL(url).pathname.startsWith("/g/");
+const linksIn = (page, selector) =>
+  all(selector, page).map((node) => absolute(node.getAttribute("src") ?? node.getAttribute("href")));
+const filesOf = (page) => linksIn(page, "script[src], link[href]");
+const rulesOf = (page) => linksIn(page, ".tabs [href^='/rules']");
 
-// Scripts that a game's page loads only when it needs them.
-const LATER = ["web/installed", "games/timer", "games/pad/keyboard", "games/sync/merge", "games/sync/moving"];
-const filesOf = (page) =>
-  [...page.querySelectorAll("script[src], link[href]")].map(
-    (node) => new URL(node.getAttribute("src") ?? node.getAttribute("href"), location.href).href,
+async function keptUrls() {
+  const requests = await (await openCache()).keys();
+  return requests.map((request) => request.url);
+}
+
+async function keptPage(url) {
+  const response = await caches.match(url, { ignoreVary: true });
+  return response && parse(await response.text());
+}
+
+async function keepMissing(urls) {
+  const kept = await keptUrls();
+  const missing = [...new Set(urls)].filter((url) => !kept.includes(url));
+  await (await openCache()).addAll(missing);
+}
+
+// Fetches a page and keeps it, after the files that it needs. One that is gone or has moved is forgotten.
+async function keepPage(url) {
+  const cache = await openCache();
+  const response = await ask(url);
+  if (response.status === 404 || response.redirected) {
+    await cache.delete(url, { ignoreVary: true });
+    return null;
+  }
+  if (!response.ok) throw response;
+  const page = parse(await response.clone().text());
+  await keepMissing(filesOf(page));
+  await cache.put(url, response);
+  return page;
+}
+
+const factsOf = (page) => JSON.parse($("#facts", page).textContent);
+
+// Keeps a game's board and its rules, and returns its facts.
+export async function keepBoard(url) {
+  const page = await keepPage(url);
+  if (!page) return null;
+  await keepPage(rulesOf(page)[0]);
+  return factsOf(page);
+}
+
+// The facts of each game whose board is kept.
+export async function keptGames() {
+  const pages = await Promise.all((await keptUrls()).filter(isBoard).map(keptPage));
+  return pages.map(factsOf);
+}
+
+// The boards that are kept are that of the last running game shown, and those whose rounds wait.
+async function keepBoards() {
+  const here = json("#facts");
+  const waiting = (recall("outbox") ?? []).map((entry) => absolute(entry.page));
+  let boards = (await keptUrls()).filter(isBoard);
+  if (here?.api && !here.finished) {
+    await keepBoard(here.page);
+    const others = boards.filter((url) => url !== absolute(here.page));
+    const cache = await openCache();
+    for (const url of others) if (!waiting.includes(url)) await cache.delete(url, { ignoreVary: true });
+    boards = others.filter((url) => waiting.includes(url));
+  }
+  for (const url of boards) await keepBoard(url);
+}
+
+// The offline page lists what to keep. All of it is fetched anew only for another release, language or last rules.
+async function keepOfflinePages() {
+  const response = await ask("/offline");
+  if (!response.ok) throw response;
+  const home = parse(await response.clone().text());
+  const summary = (page) => page && page.documentElement.lang + $("#to-keep", page).textContent;
+  const hasChanged = summary(home) !== summary(await keptPage("/offline"));
+  if (hasChanged) await keepListed(home);
+  await keepPage("/offline/new");
+  await (await openCache()).put("/offline", response);
+  if (hasChanged) await forgetUnused(home);
+}
+
+function listedIn(home) {
+  const { pages, files } = JSON.parse($("#to-keep", home).textContent);
+  return {
+    pages: [...pages.map(absolute), ...linksIn(home, ".menu a")],
+    files: [...files.map(absolute), ...filesOf(home)],
+  };
+}
+
+async function keepListed(home) {
+  const { pages, files } = listedIn(home);
+  await keepMissing(files);
+  for (const url of pages) await (url.includes("/offline/") ? keepBoard(url) : keepPage(url));
+}
+
+async function forgetUnused(home) {
+  const { pages, files } = listedIn(home);
+  const waiting = (recall("outbox") ?? []).map((entry) => entry.page);
+  const kept = await keptUrls();
+  const used = new Set(
+    [...files, ...pages, ...kept.filter(isBoard), ...waiting, "/offline", "/offline/new"].map(absolute),
   );
+  // A set's loop also visits what is added on the way.
+  for (const url of used) {
+    const page = !url.includes("/static/") && (await keptPage(url));
+    if (page) for (const needed of [...filesOf(page), ...rulesOf(page)]) used.add(needed);
+  }
+  const cache = await openCache();
+  for (const url of kept) if (!used.has(url)) await cache.delete(url, { ignoreVary: true });
+}
 
-// The one game kept is the last shown that is still being played, with its rules and the files that they need.
-async function keepGame() {
-  const { page, finished } = json("#facts");
-  const cache = await caches.open("game");
-  const pages = [new URL(page, location.href).href, $(".tabs [href^='/rules']").href];
-  if (finished && !(await cache.match(pages[0], { ignoreVary: true }))) return;
-  await cache.addAll(pages);
-  const wanted = new Set(LATER.map((name) => new URL(`../${name}.js`, import.meta.url).href));
-  for (const url of pages) {
-    const kept = await cache.match(url, { ignoreVary: true });
-    for (const file of filesOf(parse(await kept.text()))) wanted.add(file);
-  }
-  await cache.addAll([...wanted]);
-  for (const request of await cache.keys()) {
-    if (!wanted.has(request.url) && !pages.includes(request.url)) await cache.delete(request);
-  }
+// One job at a time. With no connection a job fails, and what is kept stays as it is.
+let jobs = Promise.resolve();
+function attempt(job) {
+  jobs = jobs.then(job).catch(() => {});
 }
 
 // The browser lets go of the lock whenever the tab is hidden.
 // eslint-disable-next-line compat/compat -- a phone without it lets its screen sleep
 const stayAwake = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
 
-if ($("#facts")) {
-  const tryToKeep = () => keepGame().catch(() => {});
-  stayAwake();
-  tryToKeep();
-  document.addEventListener("visibilitychange", stayAwake);
-  addEventListener("updated", tryToKeep);
+// With no connection, Rematch starts the next game on the phone.
+function rematchOffline(event) {
+  if (!document.body.matches(".offline-app") || !event.target.action.endsWith("/rematch")) return;
+  event.preventDefault();
+  location.assign("/offline/new");
 }
+
+navigator.serviceWorker?.register("/service-worker.js");
+
+if ($("#facts")) {
+  stayAwake();
+  document.addEventListener("visibilitychange", stayAwake);
+  addEventListener("submit", rematchOffline, { capture: true });
+}
+// Home and a game's pages bring what is kept up to date. Any other page only begins it.
+const keepsUp = Boolean($("#waiting, #facts"));
+if (keepsUp) attempt(keepBoards);
+attempt(async () => (keepsUp || !(await keptPage("/offline"))) && keepOfflinePages());
+addEventListener("updated", () => $("#facts") && attempt(keepBoards));
+addEventListener("answered", () => attempt(keepBoards));
+// Safari may else clear a site's storage after a week without a visit.
+addEventListener("delayed", () => navigator.storage?.persist?.(), { once: true });

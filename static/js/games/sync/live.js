@@ -1,72 +1,96 @@
-// Keeps a game's page in step with the server.
+// Keeps a game's page in step with the server, and says when there is no connection.
 import { $, ask, button, el, json, recall, redraw, refresh, say, settle } from "../../web/dom.js";
+
+const IDLE_MS = 600_000;
+const READING_MS = 5000; // for which the answer to a tap stays in sight
 
 export const facts = () => json("#facts");
 
-// The turn clock runs on the server's time. The page's own figure may be from a cache, so polls give it.
+// The timer runs on the server's time, which each poll gives.
 let serverAhead = 0;
 export const serverTime = () => Date.now() / 1000 + serverAhead;
 
 let offline = false;
-let said = "";
-let moving; // loaded beforehand: it is needed when the server is gone
+let rescue; // its module, loaded beforehand: it is needed when the server is gone
+let reported;
 let refusedAt = 0;
+let changedAt = Date.now();
+let nextPoll;
+let undoExpiry;
 
-// The answer to a tap stays long enough to be read.
-function refuse() {
-  refusedAt = Date.now();
-  report(say("needsServer"));
-}
+// An installed app has pages of its own for when there is no connection.
+const isInstalled = () => Boolean(navigator.serviceWorker?.controller);
 
 function report(message) {
-  const canMove = offline && moving && recall("outbox")?.some((each) => each.game === facts().uid);
-  if (said === message + canMove) return;
-  said = message + canMove;
-  const move = canMove && button("newAddress", () => moving.leave(facts()));
-  redraw($("#connection"), message && el("span", {}, message), move);
+  const hasWaiting = offline && rescue && recall("outbox")?.some((each) => each.racks);
+  if (reported === message + hasWaiting) return;
+  reported = message + hasWaiting;
+  const worksOffline = offline && isInstalled();
+  document.body.classList.toggle("offline-app", worksOffline);
+  const home = worksOffline && $(".top .brand").cloneNode(); // the bar covers the page's own
+  if (home) home.append($(".top .brand svg").cloneNode(true));
+  const text = message && el("span", {}, message);
+  redraw($("#connection"), home, text, hasWaiting && button("waitingRounds", rescue.toggleText));
+}
+
+function refuse() {
+  refusedAt = Date.now();
+  report(say("needsConnection"));
 }
 
 // If the network drops the script, the next poll asks for it again.
-const runClock = () => $(".clock, #taps") && import("../timer.js").catch(() => {});
+const runTimer = () => $(".clock, #taps") && import("../timer.js").catch(() => {});
 
-let timer;
-let touchedAt = Date.now();
-async function poll() {
-  clearTimeout(timer);
-  try {
-    const response = await ask(`${facts().api}/version`);
-    const { version, now, problems } = await response.json();
-    if (response.status >= 500) throw response;
+// Brings the page up to date, and returns what the server objects to, if anything. Throws if it does not answer.
+async function follow() {
+  if (!facts().api) throw new Error("The server has not seen this game.");
+  const response = await ask(`${facts().api}/version`);
+  if (response.status >= 500) throw response;
+  const { version, now, problems } = await response.json();
+  if (problems) {
     const isCounting = $("#pad[open], #draft *"); // that round must not vanish with its game
-    if (problems?.[0].code === "table-moved-on" && !isCounting) return location.replace(facts().page);
-    if (version) serverAhead = now - Date.now() / 1000;
+    if (problems[0].code === "table-moved-on" && !isCounting) location.replace(facts().page);
     // A watcher's game may have been deleted, and the page then leads to another game of its series.
-    if (version ? version !== facts().version : !facts().device) await refresh();
+    if (!facts().device) await refresh();
+    return problems[0].message;
+  }
+  serverAhead = now - Date.now() / 1000;
+  if (version !== facts().version) await refresh();
+  return "";
+}
+
+function pause() {
+  if (document.hidden) return 15_000;
+  return facts().finished && Date.now() - changedAt > IDLE_MS ? 5000 : 1000;
+}
+
+async function poll() {
+  clearTimeout(nextPoll);
+  try {
+    const problem = await follow();
     offline = false;
-    runClock();
-    report(problems?.[0].message ?? "");
+    runTimer();
+    report(problem);
+    dispatchEvent(new Event("polled"));
   } catch {
     offline = true;
-    report(say(Date.now() - refusedAt < 5000 ? "needsServer" : "offline"));
+    report(say(Date.now() - refusedAt < READING_MS ? "needsConnection" : "offline"));
   }
-  const idle = facts().finished && Date.now() - touchedAt > 600_000;
-  clearTimeout(timer);
-  timer = setTimeout(poll, document.hidden ? 15_000 : idle ? 5000 : 1000);
+  clearTimeout(nextPoll);
+  nextPoll = setTimeout(poll, pause());
 }
 
-let expiry;
-function shown() {
-  touchedAt = Date.now();
+function pageChanged() {
+  changedAt = Date.now();
   const undo = $(".undo[data-seconds]");
-  clearTimeout(expiry);
-  if (undo) expiry = setTimeout(() => undo.remove(), undo.dataset.seconds * 1000);
-  runClock();
+  clearTimeout(undoExpiry);
+  if (undo) undoExpiry = setTimeout(() => undo.remove(), undo.dataset.seconds * 1000);
+  runTimer();
 }
 
-// Over plain HTTP a page that is left cannot be opened again until the server is back.
+// Over plain HTTP, a page that is left cannot be opened again until the server is back.
 function stayWhileOffline(event) {
-  const kept = navigator.serviceWorker?.controller && event.target.closest("[data-offline], .tabs [href^='/rules']");
-  if ((!offline && navigator.onLine) || kept || event.defaultPrevented) return;
+  if (event.defaultPrevented || (!offline && navigator.onLine)) return;
   event.preventDefault();
   refuse();
 }
@@ -76,24 +100,25 @@ async function sendIfAnswered(event) {
   if (event.defaultPrevented || !event.target.matches(".action")) return;
   event.preventDefault();
   const form = event.target.cloneNode(true); // a refresh may take the original away
+  form.hidden = true;
   document.body.classList.add("settling");
   try {
     await ask(`${facts().api}/version`, {}, 3);
-    document.body.appendChild(Object.assign(form, { hidden: true })).submit();
+    document.body.appendChild(form).submit();
   } catch {
     refuse();
   }
   settle();
 }
 
-addEventListener("click", (event) => event.target.closest("a[href]") && stayWhileOffline(event));
+addEventListener("click", (event) => event.target.closest("a[href]") && !isInstalled() && stayWhileOffline(event));
 addEventListener("submit", stayWhileOffline);
 addEventListener("submit", sendIfAnswered);
-addEventListener("updated", shown);
+addEventListener("updated", pageChanged);
 addEventListener("online", poll);
 addEventListener("pageshow", poll);
 document.addEventListener("visibilitychange", poll);
 addEventListener("load", async () => {
-  if (facts().device) moving = await import("./moving.js").catch(() => null);
+  if (facts().device) rescue = await import("./rescue.js").catch(() => null);
 });
-shown();
+pageChanged();

@@ -8,6 +8,8 @@
 //   game, api, page, device, names
 //   problems         why the server refused it
 //   undecided        the server has asked which rounds count
+//
+// An entry without racks starts or ends a game: see offline/games.js.
 
 export const idOf = (entry) => entry.round?.id ?? entry.key;
 
@@ -21,12 +23,16 @@ export const without = (list, keys) => list.filter((each) => !keys.includes(each
 
 const MOST_AT_ONCE = 200;
 
-// What to send next: one game's entries, up to the first that was refused.
+// One game's entries that can go together: its start, its end, or its rounds up to the first that was refused.
+function firstBatch(own) {
+  const stop = own.findIndex((each, place) => each.problems || (place > 0 && !(each.racks && own[0].racks)));
+  return own.slice(0, stop < 0 ? MOST_AT_ONCE : Math.min(stop, MOST_AT_ONCE));
+}
+
+// What to send next, or null.
 export function nextBatch(list) {
   for (const game of new Set(list.map((each) => each.game))) {
-    const own = list.filter((each) => each.game === game);
-    const refused = own.findIndex((each) => each.problems);
-    const batch = (refused < 0 ? own : own.slice(0, refused)).slice(0, MOST_AT_ONCE);
+    const batch = firstBatch(list.filter((each) => each.game === game));
     if (batch.some((each) => !each.undecided)) return batch;
   }
   return null;
@@ -48,13 +54,19 @@ export function answered(list, batch, problems) {
   if (problems[0].code === "undecided") {
     return list.map((each) => (keys.includes(each.key) ? { ...each, undecided: true } : each));
   }
-  // A problem's field, such as "waiting.2.racks.1", names its entry. Any other is about them all.
-  const about = (key) =>
-    problems.flatMap((problem) => {
-      const [, at, field] = problem.field.match(/^waiting\.(\d+)\.?(.*)/) ?? [null, keys.indexOf(key), ""];
-      return keys[at] === key ? [{ ...problem, field }] : [];
-    });
-  return list.map((each) => (about(each.key).length ? { ...each, problems: about(each.key) } : each));
+  return list.map((each) => {
+    const own = keys.includes(each.key) ? problemsAt(keys.indexOf(each.key), problems) : [];
+    return own.length ? { ...each, problems: own } : each;
+  });
+}
+
+// A problem's field, such as "waiting.2.racks.1", names its entry's place in the batch. Any other is about them all.
+function problemsAt(place, problems) {
+  return problems.flatMap((problem) => {
+    const named = problem.field.match(/^waiting\.(\d+)\.?(.*)/);
+    if (!named) return { ...problem, field: "" };
+    return Number(named[1]) === place ? { ...problem, field: named[2] } : [];
+  });
 }
 
 // Forgets what the server said about a game's entries, so that they go again, to the address in `changes`.

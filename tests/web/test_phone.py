@@ -1,0 +1,47 @@
+"""What a phone holds: its cookies, and links pasted on Home."""
+
+import json
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+
+import pytest
+
+from tests.people import Person, beside
+from tests.servers import Server
+
+
+def test_two_servers_on_one_computer_keep_their_cookies_apart(tmp_path):
+    browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
+    with Server(tmp_path / "one") as one, Server(tmp_path / "other") as other:
+        names = {f"http://127.0.0.1:{one.port}": "Ana", f"http://127.0.0.1:{other.port}": "Cy"}
+        for origin, name in names.items():
+            body = json.dumps({"edition": "classic", "players": [name, "Ben"]}).encode()
+            browser.open(Request(f"{origin}/api/games", body, {"Content-Type": "application/json"})).close()
+        for origin, name in names.items():
+            with browser.open(f"{origin}/history") as history:
+                assert f"<bdi>{name}</bdi>" in history.read().decode()
+
+
+def test_the_cookies_of_release_0_2_still_count_until_they_are_replaced(app, host):
+    game = host.starts(players=["Ana", "Ben"])
+    old = Person(app)
+    old.client.set_cookie("companion-scorebook", host.scorebook_url[-32:])
+    old.client.set_cookie("companion-game", game.link)
+    old.client.set_cookie("companion-device", "d" * 32)
+    assert "Ana" in old.reads("/history")
+    assert '"device": "dddddddddddd"' in old.get(game.page).text
+    old.submit("/scorebook/erase", word="erase")
+    assert "shut out" not in old.reads("/")
+
+
+@pytest.mark.parametrize("message", ["{}", " Our scorebook: https://another.name{}. ", "//elsewhere.test{}?x=1"])
+def test_a_pasted_link_opens_on_this_server(host, guest, message):
+    host.starts(players=["Ana", "Ben"])
+    path = f"/s/{host.scorebook_url[-32:]}"
+    assert guest.submit("/", pasted=message.format(path)).history[0].location == path
+    assert "Ana" in guest.reads("/history")
+
+
+def test_what_is_not_a_link_is_refused_and_stays_in_its_field(guest):
+    refused = guest.submit("/", pasted="https://scores.test/s/123")
+    assert (refused.status_code, "Copy the whole link" in beside("pasted", refused)) == (422, True)
+    assert 'value="https://scores.test/s/123"' in refused.text

@@ -18,7 +18,7 @@ from companion.games.merging import Undecided
 from companion.games.saving import NextRound, Outbox, UnsentRound, save_rounds
 from companion.games.starting import NewGame, Rematch, new_game, start_rematch
 from companion.games.store import get_game
-from companion.games.timer import TapJson, tap_clock
+from companion.games.timer import TapJson, tap_timer
 from companion.rules.rounds import seated
 from companion.rules.scoring import ScoredRound
 from companion.storage import values
@@ -126,7 +126,7 @@ def add_opening(link: str) -> Response:
 
 @blueprint.post(f"{GAME}/clock")
 def tap(link: str) -> Response:
-    return game_answer(tap_clock(scorer(link), json_body(TapJson)))
+    return game_answer(tap_timer(scorer(link), json_body(TapJson)))
 
 
 @blueprint.post(f"{GAME}/rounds")
@@ -230,7 +230,7 @@ def game_json(game: GameRecord) -> dict[str, object]:
         "players": [_player_json(game, number) for number in range(len(setup.seats))],
         "rounds": [_round_json(game, saved, row) for saved, row in game.rounds],
         "openings": [_opening_json(game, opening) for opening in game.openings],
-        "clock": _clock_json(game) if game.taps else None,
+        "clock": _timer_json(game) if game.taps else None,
     }
 
 
@@ -268,12 +268,12 @@ def _opening_json(game: GameRecord, opening: DeclaredOpening) -> dict[str, objec
     return declared | {"legal": verdict.legal, "points": verdict.points}
 
 
-def _clock_json(game: GameRecord) -> dict[str, object]:
+def _timer_json(game: GameRecord) -> dict[str, object]:
     shown = ("seat", "pool", "deadline", "paused_at", "blocked", "unlocked", "actions")
-    state = {name: getattr(game.clock, name) for name in shown}
-    return state | {"opened": sorted(game.clock.opened), "taps": len(game.taps)}
+    state = {name: getattr(game.timer, name) for name in shown}
+    return state | {"opened": sorted(game.timer.opened), "taps": len(game.taps)}
 
 
 def version_json(version: str) -> dict[str, object]:
-    # Phones time the turn clock by the server's time, not by their own.
+    # Phones run the timer by the server's time, not by their own.
     return {"version": version, "now": round(time.time(), 3)}

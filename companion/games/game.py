@@ -1,4 +1,4 @@
-"""One game as a frozen value: its history, its players' names, its clock and its links."""
+"""One game as a frozen value: its history, its players' names, its timer and its links."""
 
 import datetime
 import secrets
@@ -25,7 +25,7 @@ from companion.rules.scoring import (
     ranked,
     turns_to_sit_out,
 )
-from companion.rules.timer import Clock, Tap, follow_rounds, run_clock
+from companion.rules.timer import Tap, Timer, follow_rounds, run_timer
 from companion.storage.links import new_link
 
 MOST_CHANGES = 20_000
@@ -44,7 +44,7 @@ def new_version(keeping: str = "") -> str:
     """Returns a random version of two parts. Phones fetch the game again when either part changes.
 
     The first part stands for the scores. With `keeping` it is taken from that version, so that something like a tap
-    on the clock does not outdate a correction that somebody has begun.
+    on the timer does not outdate a correction that somebody has begun.
     """
     scores = scores_version(keeping) or secrets.token_hex(6)
     return f"{scores}.{secrets.token_hex(4)}"
@@ -69,7 +69,7 @@ class GameRecord:
 
     people: tuple[str, ...]  # the names of all who sit here, or ever did
     history: History
-    taps: tuple[Tap, ...] = ()  # on the turn clock
+    taps: tuple[Tap, ...] = ()  # on the timer
     in_statistics: bool = True
     deleted: bool = False
     at_table: AtTable | None = None
@@ -201,8 +201,8 @@ class GameRecord:
         return self.playing[0]
 
     @cached_property
-    def clock(self) -> Clock:
-        return run_clock(self.taps, self.setup.rules, self.playing, self.setup.terms.left, self._opened())
+    def timer(self) -> Timer:
+        return run_timer(self.taps, self.setup.rules, self.playing, self.setup.terms.left, self._opened())
 
     def _opened(self) -> list[int]:
         """The seats with a valid opening saved for the deal that is being played."""

@@ -27,7 +27,7 @@ class TapJson(values.Body):
 
 
 @changes_game
-def tap_clock(game: GameRecord, tap: TapJson) -> GameRecord:
+def tap_timer(game: GameRecord, tap: TapJson) -> GameRecord:
     """Applies one tap. Raises `Conflict` if the timer is no longer as the caller saw it."""
     if _is_repeated(game.taps, tap):
         return game
@@ -51,19 +51,19 @@ def _taps_after(game: GameRecord, tap: TapJson) -> tuple[Tap, ...]:
         return ()
     if tap.action == "undo":
         return undo_tap(game.taps, now)
-    if tap.action not in game.clock.actions or game.score.finished:
+    if tap.action not in game.timer.actions or game.score.finished:
         raise Conflict(Problem("clock-cannot", _("The timer cannot do that now.")))
     if len(game.taps) >= MOST_TAPS:
         raise Refused(Problem("too-many-entries", _("One round’s timer takes at most {most} taps.", most=MOST_TAPS)))
     if tap.action == "start":
         return (Tap("start", now, _dealt_in(game, tap.seats), len(game.history.current_rounds)),)
-    return (*game.taps, Tap(tap.action, now, (game.clock.seat,)))
+    return (*game.taps, Tap(tap.action, now, (game.timer.seat,)))
 
 
 def _dealt_in(game: GameRecord, seats: set[int] | None) -> tuple[int, ...]:
     """Returns the chosen seats in playing order or, without a choice, those who are due to play."""
     if seats is None:
-        return game.clock.seats
+        return game.timer.seats
     if not seats.issubset(game.setup.present):
         raise Refused(no_such_seat("seats"))
     if not FEWEST_PLAYERS <= len(seats) <= game.setup.rules.most_players:

@@ -21,7 +21,7 @@ class Tap(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Clock:
+class Timer:
     edition: Edition
     seats: tuple[int, ...]  # in playing order, from whoever is to play
     pool: int
@@ -78,13 +78,13 @@ class Clock:
         return actions
 
 
-def run_clock(
+def run_timer(
     taps: Sequence[Tap],
     edition: Edition,
     seats: Sequence[int],
     left: Collection[int] = (),
     opened: Collection[int] = (),
-) -> Clock:
+) -> Timer:
     """Returns the timer after these taps. Until it is started, it is for `seats`.
 
     Those who have `left` get no more turns. Those in `opened` have opened, whatever the taps say.
@@ -93,11 +93,11 @@ def run_clock(
         seats = taps[0].seats
     edition = edition.for_players(len(seats))
     pool = edition.tiles - DEALT * len(seats)
-    clock = Clock(edition, tuple(seats), pool, opened=frozenset(opened))
+    timer = Timer(edition, tuple(seats), pool, opened=frozenset(opened))
     for tap in taps:
-        clock = _after(clock, tap)
-    staying = tuple(seat for seat in clock.seats if seat not in left)
-    return replace(clock, seats=staying or clock.seats)
+        timer = _after(timer, tap)
+    staying = tuple(seat for seat in timer.seats if seat not in left)
+    return replace(timer, seats=staying or timer.seats)
 
 
 def undo_tap(taps: tuple[Tap, ...], now: float) -> tuple[Tap, ...]:
@@ -124,29 +124,29 @@ def timing_after(taps: tuple[Tap, ...], rounds: int) -> tuple[Tap, ...]:
     return (taps[0]._replace(rounds_before=rounds), *taps[1:])
 
 
-def _after(clock: Clock, tap: Tap) -> Clock:
+def _after(timer: Timer, tap: Tap) -> Timer:
     match tap.action:
         case "start":
-            return replace(clock, started=True, turn_began=tap.at)
+            return replace(timer, started=True, turn_began=tap.at)
         case "pause":
-            return replace(clock, paused_at=tap.at)
+            return replace(timer, paused_at=tap.at)
         case "resume":
-            paused_for = tap.at - (clock.paused_at or tap.at)
-            return replace(clock, paused_at=None, turn_began=clock.turn_began + paused_for)
-    return _after_turn(clock, tap)
+            paused_for = tap.at - (timer.paused_at or tap.at)
+            return replace(timer, paused_at=None, turn_began=timer.turn_began + paused_for)
+    return _after_turn(timer, tap)
 
 
-def _after_turn(clock: Clock, tap: Tap) -> Clock:
-    place = next((place for place, seat in enumerate(clock.seats) if seat in tap.seats), 0)
-    drawn = {"played": 0, "unfinished": clock.edition.penalty_draws}.get(tap.action, 1)
+def _after_turn(timer: Timer, tap: Tap) -> Timer:
+    place = next((place for place, seat in enumerate(timer.seats) if seat in tap.seats), 0)
+    drawn = {"played": 0, "unfinished": timer.edition.penalty_draws}.get(tap.action, 1)
     moved_on = replace(
-        clock,
-        seats=clock.seats[place + 1 :] + clock.seats[: place + 1],
-        pool=max(0, clock.pool - drawn),
+        timer,
+        seats=timer.seats[place + 1 :] + timer.seats[: place + 1],
+        pool=max(0, timer.pool - drawn),
         turn_began=tap.at,
     )
     if tap.action in ("played", "drew-and-played"):
-        return replace(moved_on, opened=clock.opened | {clock.seats[place]}, idle=0, idle_without_pool=0)
+        return replace(moved_on, opened=timer.opened | {timer.seats[place]}, idle=0, idle_without_pool=0)
     # Whoever draws the last tile still gets a turn to play it.
-    idle_without_pool = 0 if clock.pool else clock.idle_without_pool + 1
-    return replace(moved_on, idle=clock.idle + 1, idle_without_pool=idle_without_pool)
+    idle_without_pool = 0 if timer.pool else timer.idle_without_pool + 1
+    return replace(moved_on, idle=timer.idle + 1, idle_without_pool=idle_without_pool)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.people import AWAY, BOOKLET, FOUR, codes
+from tests.people import AWAY, BOOKLET, FOUR, codes, fields_in, words
 
 pytestmark = pytest.mark.shares_app
 
@@ -43,6 +43,17 @@ def test_the_form_without_scripts_marks_who_is_due_unless_they_went_out(host):
     game = host.starts(players=FIVE)
     marks = [host.form_on(f"{game.page}/rounds/new?ending={winner}")["states-4"] for winner in (0, 4)]
     assert marks == ["away", ""]
+
+
+def test_the_form_without_scripts_asks_about_someone_who_joined_meanwhile(host):
+    game = host.starts("runo", FOUR[:2])
+    url = f"{game.page}/rounds/new?ending=0"
+    form = host.form_on(url)
+    game.join("Cy")
+    asked = host.submit(url, form)
+    assert ("Cy has just joined." in words(asked), game.racks) == (True, [])
+    host.submit(url, fields_in(asked.text))
+    assert game.racks == [["", None, None]]
 
 
 def test_the_timer_deals_to_those_who_play_and_passes_over_a_leaver(host):

@@ -1,5 +1,5 @@
 from companion.rules import EDITIONS, with_house_rules
-from companion.rules.timer import Tap, run_clock, undo_tap
+from companion.rules.timer import Tap, run_timer, undo_tap
 
 CLASSIC = EDITIONS["classic"]
 SEATS = (0, 1, 2, 3)
@@ -7,21 +7,21 @@ SEATS = (0, 1, 2, 3)
 
 def after(*actions, edition=CLASSIC, seats=SEATS):
     taps = [Tap("start", 0, seats), *(Tap(action, at) for at, action in enumerate(actions, 1))]
-    return run_clock(taps, edition, seats)
+    return run_timer(taps, edition, seats)
 
 
 def test_a_tap_ends_a_turn():
-    clock = after("drew", "played", "unfinished", seats=(2, 3, 0, 1))
-    assert (clock.seat, clock.pool, clock.opened, clock.deadline) == (1, 46, {3}, 63)
+    timer = after("drew", "played", "unfinished", seats=(2, 3, 0, 1))
+    assert (timer.seat, timer.pool, timer.opened, timer.deadline) == (1, 46, {3}, 63)
 
 
 def test_whoever_is_away_is_dealt_no_tiles_and_gets_no_turn():
-    clock = after("played", "played", seats=(3, 0, 2))
-    assert (clock.seat, clock.pool, clock.opened) == (2, 64, {3, 0})
+    timer = after("played", "played", seats=(3, 0, 2))
+    assert (timer.seat, timer.pool, timer.opened) == (2, 64, {3, 0})
 
 
 def test_a_started_clock_keeps_its_players():
-    assert run_clock([Tap("start", 0, (1, 2))], CLASSIC, SEATS).seats == (1, 2)
+    assert run_timer([Tap("start", 0, (1, 2))], CLASSIC, SEATS).seats == (1, 2)
 
 
 def test_the_pool_comes_from_the_box_for_those_present():
@@ -30,13 +30,13 @@ def test_the_pool_comes_from_the_box_for_those_present():
 
 def test_a_pause_moves_the_deadline():
     taps = [Tap("start", 0, SEATS), Tap("pause", 10), Tap("resume", 110)]
-    assert run_clock(taps[:2], CLASSIC, SEATS).actions == ["resume"]
-    assert run_clock(taps, CLASSIC, SEATS).deadline == 160
+    assert run_timer(taps[:2], CLASSIC, SEATS).actions == ["resume"]
+    assert run_timer(taps, CLASSIC, SEATS).deadline == 160
 
 
 def test_undo_gives_back_the_time_that_was_left():
-    clock = run_clock(undo_tap((Tap("start", 0, SEATS), Tap("played", 20)), now=100), CLASSIC, SEATS)
-    assert (clock.seat, clock.opened, clock.deadline) == (0, set(), 140)
+    timer = run_timer(undo_tap((Tap("start", 0, SEATS), Tap("played", 20)), now=100), CLASSIC, SEATS)
+    assert (timer.seat, timer.opened, timer.deadline) == (0, set(), 140)
 
 
 def test_a_round_blocks_once_everyone_has_passed_on_an_empty_pool():

@@ -16,6 +16,8 @@ from companion.games.saving import save_rounds
 from companion.games.store import get_game
 from companion.games.views import to_board
 from companion.games.wording import compared_racks, sums_of
+from companion.rules.language import _
+from companion.rules.problems import Conflict, Problem
 from companion.rules.rounds import seated
 from companion.storage.links import new_link
 from companion.web.phone import today
@@ -52,6 +54,7 @@ def _round_form(
         form = RoundForm()
     if form.validate_on_submit():
         with form.showing_problems():
+            _require_every_seat(game, form.since.data or 0)
             sent = {"": form.unsent_round(len(game.names), correcting.id if correcting else None)}
             try:
                 save_rounds(key, sent)
@@ -61,6 +64,14 @@ def _round_form(
                 return render_template("games/merge.html", form=asking, question=question), 409
             return to_board()
     return render_template("games/round_form.html", game=game, form=form, correcting=correcting), form.status
+
+
+def _require_every_seat(game: GameRecord, since: int) -> None:
+    """Refuses a form that was opened before someone joined, and so did not ask about them."""
+    seats = len(game.names)
+    if len(game.history.setup_after(since).seats) < seats and f"states-{seats - 1}" not in request.form:
+        why = _("{name} has just joined. Say whether they played, and save the round again.", name=game.names[-1])
+        raise Conflict(Problem("outdated", why))
 
 
 @blueprint.post("/merge")

@@ -9,7 +9,7 @@ from wtforms import SelectMultipleField
 from companion.games.access import scorer
 from companion.games.pad import pad_facts
 from companion.games.store import get_game
-from companion.games.timer import TapJson, tap_clock
+from companion.games.timer import TapJson, tap_timer
 from companion.games.views.board import page_of_rounds
 from companion.rules.timer import ACTIONS
 from companion.storage import values
@@ -32,7 +32,7 @@ def clock(link: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_problems():
             tap = {"action": form.tap.data, "taps": form.taps.data, "seats": form.seats.data or None}
-            tap_clock(key, values.decode(TapJson, tap))
+            tap_timer(key, values.decode(TapJson, tap))
             return redirect(url_for("timer.clock"), 303)
     game = get_game(key)
     page = page_of_rounds(game, None)

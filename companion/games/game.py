@@ -178,6 +178,7 @@ class GameRecord:
         return next_starter(self.last_row, self.setup.starter, self.setup.present)
 
     def turns_to_sit_out(self) -> Iterator[list[int]]:
+        """Yields who is due to sit out each of the coming rounds."""
         played: Counter[int] = Counter()
         for (_day, seat), tally in self.history.tallies.items():
             played[seat] += tally.rounds
@@ -205,7 +206,7 @@ class GameRecord:
         return run_timer(self.taps, self.setup.rules, self.playing, self.setup.terms.left, self._opened())
 
     def _opened(self) -> list[int]:
-        """The seats with a valid opening saved for the deal that is being played."""
+        """Returns the seats with a valid opening saved for the deal that is being played."""
         openings = [each for each in self.openings if each.round == self.score.next_number]
         if self.last_row and self.last_row.result.redealt:  # the blocked deal had the same number
             dealt_at = self.history.rounds[self.history.current_rounds[-1].id].revisions[0].step
@@ -255,7 +256,7 @@ class GameRecord:
         return replace(self, history=history, taps=self._taps_for(history), version=new_version())
 
     def _taps_for(self, history: History) -> tuple[Tap, ...]:
-        """The timer goes on until its round is saved, or one of its seats is gone."""
+        """Returns the timer's taps after a change. It goes on until its round is saved, or one of its seats is gone."""
         if not self.taps or max(self.taps[0].seats) >= len(history.setup.seats):
             return ()
         old = [each.id for each in self.history.current_rounds]

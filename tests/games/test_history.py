@@ -81,6 +81,11 @@ def test_the_board_history_standings_csv_and_scorebook_file_agree(app):
         def change(self, change):
             self.changes(self.game.change(**change), keeps_rounds="edition" in change or "house_rules" in change)
 
+        @rule(number=st.integers(1, 3), seat=st.integers(0, 1), sets=st.sampled_from(["r9 r10 r11", "r1 r2 r3"]))
+        def opens(self, number, seat, sets):
+            opening = {"round": number, "seat": seat, "sets": sets}
+            self.changes(self.host.post(f"{self.game.api}/openings", json=opening))
+
         @rule()
         def play_on(self):
             self.changes(self.host.submit(f"{self.game.page}/play-on"), keeps_rounds=True)
@@ -118,6 +123,7 @@ def test_the_board_history_standings_csv_and_scorebook_file_agree(app):
             assert shown in (totals, wins)
             assert figures(r"</bdi> ([−+]?\d+)</span>", host.get("/history").text) == shown
             assert host.get(f"{page}/changes").status_code == 200
+            assert all(each["round"] <= len(state["rounds"]) + 1 for each in state["openings"])
 
             lines, counted = host.standings(), [each for each in state["rounds"] if each["counted"]]
             for seat, player in enumerate(state["players"]):

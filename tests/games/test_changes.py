@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.people import BOOKLET, FOUR, codes, words
+from tests.people import BOOKLET, FOUR, Person, codes, words
 
 pytestmark = pytest.mark.shares_app
 
@@ -203,3 +203,15 @@ def test_a_newcomer_is_told_why_those_who_left_keep_their_seats(host):
     assert game.join("Gus").json["problems"][0]["message"] == "All 6 seats are taken."
     game.leave(0)
     assert "players who have left keep theirs" in game.join("Gus").json["problems"][0]["message"]
+
+
+def test_a_game_that_was_stored_with_such_a_date_still_comes_back_from_its_files(app, host):
+    game = host.starts(playing=BOOKLET[:1], date="2020-02-02")
+    for url, address in ((f"{game.page}/game.csv", None), ("/scorebook.json", "/import/scorebook")):
+        elsewhere = Person(app)
+        content = host.get(url).data.replace(b"2020-02-02", b"2099-02-02")
+        if address:
+            elsewhere.upload(address, content)
+        else:
+            elsewhere.imports(content)
+        assert [copy.state["date"] for copy in elsewhere.games()] == ["2099-02-02"]

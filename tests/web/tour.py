@@ -23,7 +23,7 @@ def tour(host, names, title):
     big = host.starts("xp", names[:5], title=title, open=True, carried=[120, -30, 0, 0, -90])
     big.play(["", "7 9 j", 3, 140, AWAY])
     big.join(names[5])
-    big.record([15, 8, 22, 19, 30, 31], date="2031-02-03")
+    big.record([15, 8, 22, 19, 30, 31], date="2021-02-03")
     big.correct("r2", [15, 8, 22, 19, 30, 8])
     big.play([5, "", "13 13 j j", 9, 1, 2])
     big.remove("r3")

@@ -193,6 +193,9 @@ class Evening:
     def seat(self, **body):
         return self.organiser.post(f"{self.api}/sittings", json=body)
 
+    def finish(self):
+        return self.organiser.post(f"{self.api}/finish", json={})
+
     def tables(self, sitting=-1):
         tables = self.state["sittings"][sitting]["tables"]
         return [Game(self.organiser.client, link=table["api_url"][-32:]) for table in tables]

@@ -1,16 +1,15 @@
 """The JSON calls for a club evening."""
 
 from dataclasses import asdict
-from typing import Annotated
 
 from flask import Blueprint, Response
 from pydantic import Field
 
 from companion.clubs.club import club_version, follow_club_link
+from companion.clubs.club_file import PlayerNames
 from companion.clubs.evening import EveningFormat, EveningRecord, SeatingMethod, Sitting, follow_evening_link
-from companion.clubs.organising import start_evening
+from companion.clubs.organising import EveningSettings, finish_evening, start_evening
 from companion.clubs.ranking import Measure, RankedPlayer
-from companion.clubs.seating import MOST_PLAYERS
 from companion.clubs.sittings import seat_tables
 from companion.games.at_table import evening_links
 from companion.storage import values
@@ -22,22 +21,22 @@ from companion.web.phone import remember, today
 
 blueprint = Blueprint("clubs_api", __name__, url_prefix="/api")
 
-Names = Annotated[list[values.Name], Field(max_length=MOST_PLAYERS)]
-
 
 class NewEvening(values.Body):
     edition: values.EditionKey
-    players: Names
+    players: PlayerNames
     house_rules: values.HouseRules = Field(default_factory=dict)
     rounds: values.RoundCount = EveningFormat.rounds
     seating: SeatingMethod = EveningFormat.seating
     ranking: Measure = EveningFormat.ranking
     carry: values.Flag = EveningFormat.carry
     date: values.TypedDay | None = None
+    title: values.Title = ""
+    in_season: values.Flag = True
 
 
 class NewSitting(values.Body):
-    present: Names | None = None
+    present: PlayerNames | None = None
     top: values.Count | None = None
     carry: values.Flag | None = None
     end_tables: values.Flag = False
@@ -48,9 +47,9 @@ def create_evening() -> Response:
     had_scorebook = own_scorebook()
     body = json_body(NewEvening)
     count("games")
-    played_as = EveningFormat(**body.model_dump(exclude={"players", "date"}))
-    date = body.date or today()
-    scorebook, evening = start_evening(had_scorebook, body.players, uid=new_link(), date=date, played_as=played_as)
+    played_as = EveningFormat(**body.model_dump(exclude={"players", "title", "date", "in_season"}))
+    settings = EveningSettings(body.title, body.date or today(), body.in_season, played_as)
+    scorebook, evening = start_evening(had_scorebook, new_link(), settings, body.players)
     remember(SCOREBOOK_COOKIE, scorebook.link)
     answer = _evening_json(evening)
     if not had_scorebook:
@@ -74,9 +73,16 @@ def add_sitting(link: str) -> tuple[dict[str, object], int]:
         top=body.top,
         carry=body.carry,
         again=bool(evening.latest and evening.latest.untouched and not body.end_tables),
-        end_tables=body.end_tables,
+        may_end=None if body.end_tables else (),
     )
     return _evening_json(evening), 201
+
+
+@blueprint.post("/evenings/<token:link>/finish")
+def finish(link: str) -> dict[str, object]:
+    evening = follow_evening_link(link)
+    json_body(values.Body)
+    return _evening_json(finish_evening(evening.key))
 
 
 @blueprint.get("/clubs/<token:link>/version")
@@ -89,7 +95,10 @@ def _evening_json(evening: EveningRecord) -> dict[str, object]:
     return {
         "api_url": full_url("clubs_api.show_evening", evening.link),
         "watch_url": full_url("club.watch", members_link),
+        "title": evening.title,
         "date": evening.date.isoformat(),
+        "in_season": evening.in_season,
+        "finished": evening.finished,
         "format": asdict(evening.format),
         "sittings": [_sitting_json(evening, sitting) for sitting in evening.sittings],
         "ranking": [_ranking_json(evening, line) for line in evening.ranking],
@@ -115,6 +124,7 @@ def _ranking_json(evening: EveningRecord, line: RankedPlayer) -> dict[str, objec
         "name": evening.names[line.player],
         "place": line.place,
         "finalist": bool(line.final),
+        "rounds": line.results.rounds,
         "wins": line.results.wins,
         "points": line.results.points,
         "place_points": line.results.place_points,

@@ -1,6 +1,7 @@
 """The club that a scorebook becomes: its name, its members, the members' link and the table cards."""
 
 import hashlib
+import time
 from collections.abc import Iterable
 
 from sqlalchemy import delete, exists, func, select, update
@@ -32,7 +33,7 @@ def open_club(scorebook_id: int) -> Club:
     """Does what `get_club` does, inside a write that is already open."""
     club = db.session.get(Club, scorebook_id)
     if club is None:
-        club = Club(scorebook_id=scorebook_id, watch_link=new_link(), name="")
+        club = Club(scorebook_id=scorebook_id, watch_link=new_link(), name="", season={})
         db.session.add(club)
         db.session.flush()
     return club
@@ -43,7 +44,8 @@ def follow_club_link(link: str) -> Club:
     with reading():
         club = db.session.scalar(select(Club).where(Club.watch_link == link))
     if club is None:
-        raise NotFound(Problem("link-gone", _("This link no longer works. Ask the organiser for the new one.")))
+        why = _("This members’ link no longer works. The new one is on the organiser’s Cards page.")
+        raise NotFound(Problem("link-gone", why))
     return club
 
 
@@ -52,9 +54,10 @@ def club_version(club: Club) -> str:
 
     A page reads it before the rest, so that the page is never older than its version.
     """
+    evenings = select(Evening.version, Evening.open_until > time.time()).filter_by(scorebook_id=club.scorebook_id)
     with reading():
-        evenings = db.session.scalars(select(Evening.version).where(Evening.scorebook_id == club.scorebook_id)).all()
-    shown = (sorted(evenings), club.name, club.season_first, club.season_last, club.season_best)
+        versions = db.session.execute(evenings.order_by(Evening.id)).all()
+        shown = (versions, _count_members(club.scorebook_id), club.name, club.season)
     return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
 
 
@@ -100,16 +103,17 @@ def add_members(scorebook: Scorebook | None, names: Iterable[str]) -> tuple[Scor
     with writing(scorebook.id if scorebook else None):
         scorebook = open_scorebook(scorebook)
         open_club(scorebook.id)
-        return scorebook, enrol(scorebook.id, names)
+        return scorebook, admit(scorebook.id, names)
 
 
-def enrol(scorebook_id: int, names: Iterable[str]) -> int:
-    """Makes them members, inside a write that is already open. Returns how many were not members yet."""
-    count_members = select(func.count()).where(Player.scorebook_id == scorebook_id, Player.member)
-    before = db.session.scalars(count_members).one()
+def admit(scorebook_id: int, names: Iterable[str], as_members: bool = True) -> int:
+    """Makes them members or else guests, inside a write that is already open. Returns how many members are new."""
     players = player_ids(scorebook_id, names).values()
+    if not as_members:
+        return 0
+    before = _count_members(scorebook_id)
     db.session.execute(update(Player).where(Player.id.in_(players)).values(member=True))
-    after = db.session.scalars(count_members).one()
+    after = _count_members(scorebook_id)
     if after > max(before, MOST_MEMBERS):
         raise Refused(TOO_MANY_MEMBERS)
     return after - before
@@ -123,3 +127,7 @@ def set_member(scorebook_id: int, player_id: int, member: bool) -> str:
             raise NotFound(Problem("no-such-player", _("This club has no such member.")))
         player.member = member
         return player.name
+
+
+def _count_members(scorebook_id: int) -> int:
+    return db.session.scalars(select(func.count()).where(Player.scorebook_id == scorebook_id, Player.member)).one()

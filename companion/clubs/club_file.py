@@ -1,16 +1,17 @@
 """The club's part of the scorebook file: packing it, and adding it to a scorebook. Games travel on their own."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Annotated
 
 from pydantic import Field
 from sqlalchemy import delete, select, update
 
-from companion.clubs.club import MOST_MEMBERS, enrol, open_club
+from companion.clubs.club import MOST_MEMBERS, admit, open_club
 from companion.clubs.evening import EveningFormat
 from companion.clubs.organising import add_evening
-from companion.clubs.season import SeasonRules, season_rules, store_season_rules
+from companion.clubs.season import SeasonRules, give_season_a_measure, season_rules, store_season_rules
+from companion.clubs.seating import MOST_PLAYERS
 from companion.games.at_table import AtTable
 from companion.games.store import derive_again, touch_evenings
 from companion.storage import values
@@ -20,6 +21,7 @@ from companion.storage.models import Club, Evening, Game, Player
 
 Uid = Annotated[str, Field(pattern=f"^{TOKEN}$")]
 Number = Annotated[int, Field(strict=True, ge=1, le=1000)]
+PlayerNames = Annotated[list[values.Name], Field(max_length=MOST_PLAYERS)]
 
 _TABLES = select(Game.uid.label("game"), Game.sitting, Game.table_number.label("number"), Game.final).order_by(Game.id)
 
@@ -34,10 +36,17 @@ class PackedTable:
 
 @dataclass(frozen=True)
 class PackedEvening:
+    """Each field but `tables` is a column of the evening."""
+
     uid: Uid
     date: values.Day
     format: EveningFormat
     tables: Annotated[list[PackedTable], Field(max_length=10_000)]
+    title: values.Title = ""
+    in_season: values.Flag = True
+    open_until: values.Moment = 0
+    expected: PlayerNames = field(default_factory=list)
+    gone: PlayerNames = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -56,9 +65,10 @@ def pack_club(scorebook_id: int) -> PackedClub | None:
     evenings = []
     for row in db.session.scalars(select(Evening).filter_by(scorebook_id=scorebook_id).order_by(Evening.id)).all():
         games = db.session.execute(_TABLES.where(Game.evening_id == row.id))
-        tables = [PackedTable(**game._asdict()) for game in games]
+        tables = [game._asdict() for game in games]
         if tables:
-            evenings.append(PackedEvening(row.uid, row.date, values.decode(EveningFormat, row.format), tables))
+            columns = {each.name: getattr(row, each.name) for each in fields(PackedEvening) if each.name != "tables"}
+            evenings.append(values.decode(PackedEvening, columns | {"tables": tables}))
     members = select(Player.name).filter_by(scorebook_id=scorebook_id, member=True).order_by(Player.name_key)
     return PackedClub(club.name, list(db.session.scalars(members)), season_rules(club), evenings)
 
@@ -67,9 +77,17 @@ def unpack_club(scorebook_id: int, packed: PackedClub) -> None:
     """Adds the name, the season and the members, as far as the scorebook lacks them."""
     club = open_club(scorebook_id)
     club.name = club.name or packed.name
-    if season_rules(club) == SeasonRules():
-        store_season_rules(club, packed.season)
-    enrol(scorebook_id, packed.members)
+    own = season_rules(club)
+    if replace(own, ranked_by=None) == SeasonRules():
+        store_season_rules(club, replace(packed.season, ranked_by=own.ranked_by))
+    if packed.season.ranked_by:
+        give_season_a_measure(club, packed.season.ranked_by)
+    elif counting := [evening for evening in packed.evenings if evening.in_season]:
+        # An older file has no measure: its season went by the newest evening of the period.
+        first, last = packed.season.period
+        newest = max(reversed(counting), key=lambda evening: (first <= evening.date <= last, evening.date))
+        give_season_a_measure(club, newest.format.ranked_by)
+    admit(scorebook_id, packed.members)
 
 
 def unpack_evenings(scorebook_id: int, evenings: Iterable[PackedEvening]) -> None:
@@ -83,7 +101,9 @@ def unpack_evenings(scorebook_id: int, evenings: Iterable[PackedEvening]) -> Non
         if not unplaced:
             continue
         if evening.uid not in evening_ids:
-            evening_ids[evening.uid] = add_evening(scorebook_id, evening.uid, evening.date, evening.format).id
+            own_columns = asdict(evening)
+            del own_columns["tables"]
+            evening_ids[evening.uid] = add_evening(scorebook_id, **own_columns).id
         evening_id = evening_ids[evening.uid]
         columns = []
         for game in unplaced:

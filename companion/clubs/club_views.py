@@ -1,7 +1,5 @@
 """The club's pages. The organiser's, under /club, need the scorebook. The members' and the tables' need their link."""
 
-from dataclasses import asdict
-
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -34,7 +32,7 @@ from companion.web.phone import notify, remember
 
 blueprint = Blueprint("club", __name__)
 
-_SEASON_QUERY = ("first", "last", "best")
+_SEASON_QUERY = ("first", "last", "best", "measure", "scoring")
 
 
 # For the organiser
@@ -106,7 +104,7 @@ def cards(kind: str) -> Response:
 @blueprint.route("/club/season", methods=["GET", "POST"])
 def season() -> ResponseReturnValue:
     club = get_club(required_scorebook().id)
-    form = SeasonForm(data=None if request.form else asdict(season_rules(club)))
+    form = SeasonForm.starting_from(season_rules(club), request.form)
     if form.validate_on_submit():
         change_season(club.scorebook_id, form.rules)
         return redirect(url_for("club.season"), 303)
@@ -127,7 +125,8 @@ def table(link: str) -> ResponseReturnValue:
     card = find_card(link) or card  # again, so that no game is missed that this version includes
     if card.uid:
         return redirect(url_for("game.board", link=card_link(link, card.uid)))
-    return render_template("clubs/table.html", club=club, version=version, number=card.number)
+    evening = newest_evening(club.scorebook_id)
+    return render_template("clubs/table.html", club=club, version=version, number=card.number, evening=evening)
 
 
 # For the members' link
@@ -144,6 +143,18 @@ def watch_evening(link: str, uid: str | None) -> str:
     version = club_version(club)
     evening = get_evening(club.scorebook_id, uid) if uid else newest_evening(club.scorebook_id)
     return render_template("clubs/watch.html", club=club, version=version, evening=evening)
+
+
+@blueprint.get("/c/<token:link>/evenings/<token:uid>/result")
+def result(link: str, uid: str) -> ResponseReturnValue:
+    club = follow_club_link(link)
+    evening = get_evening(club.scorebook_id, uid)
+    back = url_for("club.watch_evening", link=link, uid=uid)
+    if (scorebook := own_scorebook()) and scorebook.id == club.scorebook_id:
+        back = url_for("evening.evening", uid=uid)
+    if not evening.winners:
+        return redirect(back)
+    return render_template("clubs/result.html", club=club, evening=evening, back=back)
 
 
 @blueprint.get("/c/<token:link>/wall")
@@ -208,9 +219,8 @@ def season_sheet(link: str, kind: str) -> Response:
 
 def _season_asked_for(club: Club) -> SeasonForm:
     """Returns a form that holds the club's season, unless the address names another."""
-    if request.args.keys() & _SEASON_QUERY:
-        return SeasonForm(request.args)
-    return SeasonForm(None, data=asdict(season_rules(club)))
+    sent = request.args if request.args.keys() & _SEASON_QUERY else None
+    return SeasonForm.starting_from(season_rules(club), sent)
 
 
 def _season_page(club: Club, form: SeasonForm, organiser: bool) -> ResponseReturnValue:

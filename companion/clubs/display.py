@@ -4,59 +4,62 @@ from typing import Literal, NamedTuple
 
 from babel.numbers import format_decimal
 
-from companion.clubs.evening import EveningFormat, EveningRecord
-from companion.clubs.ranking import Results
+from companion.clubs.evening import EveningRecord
+from companion.clubs.ranking import RankedBy, RankedPlayer, Results
 from companion.clubs.season import Season
 from companion.games.at_table import AtTable
 from companion.printing.sheets import Blank
 from companion.rules.language import Text, _
 from companion.web.languages import language
-from companion.web.wording import points
+from companion.web.wording import signed
 
 Rows = list[list[object]]
 
-_MOST_BLANK_ROUNDS = 12  # one page
-_HEADINGS = {"wins": _("Wins"), "points": _("Points"), "place_points": _("Place points")}
-_DECIDING = {"wins": ("wins", "points"), "points": ("points",), "places": ("place_points", "points")}
+ROUNDS_ON_A_SHEET = 12
+
+_HEADINGS = {
+    "wins": _("Wins"),
+    "place_points": _("Place points"),
+    "points": _("Points"),
+    "average": _("Average"),
+    "rounds": _("Rounds"),
+    "evenings": _("Evenings"),
+}
 _CSV_HEADINGS = ("Place", "Player", "Wins", "Points", "Place points")  # the same in every language
 
 
 class RankingLine(NamedTuple):
-    place: int | None  # None until the player has a score
+    place: int | None  # None until the player has played a round
     name: str
-    figures: list[str]
-    finalist: bool = False
+    figures: dict[str, str]  # by column
+    block: Text | None = None  # the label of the lines that are ranked together, once there is a final
 
 
 class RankingTable(NamedTuple):
-    headings: list[Text]  # the first is what the players are ranked by
+    headings: dict[str, Text]  # of the columns that decide, the weightiest first
     lines: list[RankingLine]
 
 
 def evening_table(evening: EveningRecord) -> RankingTable:
+    headings = _deciding_columns(evening.format.ranked_by, evening.format.rules.gives_points)
     lines = []
     for line in evening.ranking:
-        place = line.place if evening.places else None
-        figures = _figures(line.results, evening.format)
-        lines.append(RankingLine(place, evening.names[line.player], figures, bool(line.final)))
-    return RankingTable([_HEADINGS[column] for column in _columns(evening.format)], lines)
+        place = evening.places.get(line.player)
+        lines.append(RankingLine(place, evening.names[line.player], _figures(line), _block(evening, line)))
+    return RankingTable(headings, lines)
 
 
 def season_table(season: Season) -> RankingTable:
-    if season.format is None:
-        return RankingTable([], [])
-    lines = []
-    for line in season.ranking:
-        figures = [*_figures(line.results, season.format), str(line.evenings)]
-        lines.append(RankingLine(line.place, season.names[line.player], figures))
-    headings = [_HEADINGS[column] for column in _columns(season.format)]
-    return RankingTable([*headings, _("Evenings")], lines)
+    headings = _deciding_columns(season.ranked_by, season.has_points)
+    headings["evenings"] = _HEADINGS["evenings"]
+    lines = [RankingLine(line.place, season.names[line.player], _figures(line)) for line in season.ranking]
+    return RankingTable(headings, lines)
 
 
 def wall_phase(evening: EveningRecord) -> Literal["seating", "playing", "done"]:
-    if evening.latest and evening.latest.untouched:
-        return "seating"
-    return "playing" if evening.playing else "done"
+    if evening.finished or not evening.playing:
+        return "done"
+    return "seating" if evening.sittings[-1].untouched else "playing"
 
 
 def blank_sheets(evening: EveningRecord) -> list[Blank]:
@@ -65,7 +68,7 @@ def blank_sheets(evening: EveningRecord) -> list[Blank]:
     for sitting in evening.sittings[-1:]:
         for table in sitting.tables:
             title = AtTable(evening.key.id, sitting.number, table.number, sitting.final).title
-            rounds = min(evening.format.rounds, _MOST_BLANK_ROUNDS)
+            rounds = min(evening.format.rounds, ROUNDS_ON_A_SHEET)
             sheets.append(Blank(str(title), evening.names_of(table.players), rounds))
     return sheets
 
@@ -80,33 +83,60 @@ def seating_rows(evening: EveningRecord) -> Rows:
 
 
 def ranking_rows(evening: EveningRecord) -> Rows:
-    rows: Rows = [[*_CSV_HEADINGS]]
+    rows: Rows = [[*_CSV_HEADINGS, "Rounds", "Average", "Scores of"]]
     for line in evening.ranking:
-        rows.append([line.place, evening.names[line.player], *_numbers(line.results)])
+        block = _block(evening, line)
+        row = [evening.places.get(line.player), evening.names[line.player], *_sums(line.results)]
+        rows.append([*row, line.results.rounds, _rounded(line.results.average), str(block or "")])
     return rows
 
 
 def season_rows(season: Season) -> Rows:
-    rows: Rows = [[*_CSV_HEADINGS, "Evenings", "Evenings counted"]]
+    rows: Rows = [[*_CSV_HEADINGS, "Evenings", "Evenings counted", "Rounds", "Average"]]
     for line in season.ranking:
         counted = min(line.evenings, season.rules.best or line.evenings)
-        rows.append([line.place, season.names[line.player], *_numbers(line.results), line.evenings, counted])
+        row = [line.place, season.names[line.player], *_sums(line.results), line.evenings, counted]
+        rows.append([*row, line.results.rounds, _rounded(line.results.average)])
     return rows
 
 
-def _columns(played_as: EveningFormat) -> list[str]:
-    return [column for column in _DECIDING[played_as.ranking] if column != "points" or played_as.rules.gives_points]
+def _deciding_columns(ranked_by: RankedBy, has_points: bool) -> dict[str, Text]:
+    columns = {"wins": ["wins"], "places": ["place_points"], "points": []}[ranked_by.measure]
+    if ranked_by.penalties:
+        columns += ["average", "rounds"]
+    elif has_points or not columns:
+        columns.append("points")
+    return {column: _HEADINGS[column] for column in columns}
 
 
-def _figures(results: Results, played_as: EveningFormat) -> list[str]:
-    figures = {
+def _figures(line: RankedPlayer) -> dict[str, str]:
+    results = line.results
+    locale = language().locale
+    return {
         "wins": str(results.wins),
-        "points": points(results.points, played_as.rules),
-        "place_points": format_decimal(results.place_points, "0.##", language().locale),
+        "place_points": format_decimal(results.place_points, "0.##", locale),
+        "points": signed(results.points),
+        "average": format_decimal(results.average, "0.00", locale).replace("-", "−"),
+        "rounds": str(results.rounds),
+        "evenings": str(line.evenings),
     }
-    return [figures[column] for column in _columns(played_as)]
 
 
-def _numbers(results: Results) -> list[object]:
-    place_points = round(results.place_points, 2)
-    return [results.wins, results.points, int(place_points) if place_points.is_integer() else place_points]
+def _block(evening: EveningRecord, line: RankedPlayer) -> Text | None:
+    finals = len(evening.finals)
+    if not finals:
+        return None
+    if not line.final:
+        return _("Before the final")
+    if line.final < finals:
+        return _("Earlier final {number}", number=line.final)
+    return _("Final, with the earlier scores") if evening.format.carry else _("Final")
+
+
+def _sums(results: Results) -> list[object]:
+    return [results.wins, results.points, _rounded(results.place_points)]
+
+
+def _rounded(number: float) -> float:
+    """Returns at most two decimals, and a whole number without any."""
+    return int(number) if number == int(number) else round(number, 2)

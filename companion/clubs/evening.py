@@ -1,6 +1,8 @@
 """An evening as it stands, and reading it. The scores come from the games' derived columns, so no game is replayed."""
 
 import datetime
+import hashlib
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,13 +21,14 @@ from companion.clubs.ranking import (
     place_parts,
     rank_evening,
 )
-from companion.clubs.seating import Seating
+from companion.clubs.seating import FULL_TABLE, Seating
 from companion.games.at_table import IS_SEATED, NEWEST_FIRST, FromEvening
 from companion.rules.editions import EDITIONS, Edition
 from companion.rules.house_rules import HouseRules, with_house_rules
-from companion.rules.language import _
-from companion.rules.names import name_key
-from companion.rules.problems import NotFound, Problem, Refused
+from companion.rules.language import Text, _, all_of, ngettext
+from companion.rules.names import name_key, sort_key
+from companion.rules.problems import Conflict, NotFound, Problem, Refused
+from companion.scorebook.players import current_names
 from companion.storage import values
 from companion.storage.database import db, reading
 from companion.storage.models import Evening, Game, Player, StoredSeat, StoredTally
@@ -73,10 +76,15 @@ class Table(NamedTuple):
     rounds_played: int
     finished: bool
     results: ByPlayer  # in the order of the seats
+    left: list[int]  # the players who have left the game
 
     @property
     def players(self) -> tuple[int, ...]:
         return tuple(self.results)
+
+    @property
+    def free_seats(self) -> int:
+        return FULL_TABLE - len(self.results) + len(self.left)
 
     @property
     def lacks_scores(self) -> bool:
@@ -121,33 +129,73 @@ class EveningRecord:
     key: EveningKey
     uid: str
     link: str = field(repr=False)
+    title: str
     date: datetime.date
+    in_season: bool
     format: EveningFormat
-    expected: Sequence[str]  # who came, until they are seated
+    finished: bool  # by the organiser, or by time
+    is_newest: bool  # the table cards and the wall show no other
+    expected: Sequence[str]  # who has come, and has no seat yet
+    gone: Sequence[str]  # who has a seat, but went home
     sittings: Sequence[Sitting]
     names: Mapping[int, str]  # of everyone who was seated
+    guests: Sequence[str]  # those of them who are not members
 
     @property
     def latest(self) -> Sitting | None:
         return self.sittings[-1] if self.sittings else None
 
     @property
+    def tables(self) -> list[Table]:
+        """The tables of the latest sitting."""
+        return self.latest.tables if self.latest else []
+
+    @property
     def playing(self) -> list[Table]:
-        """The tables of the latest sitting that have not finished."""
         return self.latest.playing if self.latest else []
 
     @property
-    def seating_version(self) -> str:
-        """Changes whenever the tables are seated. A form sends it back, so that an old page changes nothing."""
-        return self.latest.tables[0].uid if self.latest else ""
+    def still_playing(self) -> Text:
+        numbers = all_of(table.number for table in self.playing)
+        return ngettext(
+            "Table {numbers} is still playing.",
+            "Tables {numbers} are still playing.",
+            len(self.playing),
+            numbers=numbers,
+        )
 
     @property
-    def present(self) -> list[str]:
-        """Those of the latest sitting that was for everyone."""
+    def seating_version(self) -> str:
+        """Changes with who is there and who sits where. A form sends it back, so that an old page changes nothing."""
+        seats = [(table.uid, table.players, table.left) for table in self.tables]
+        return hashlib.sha256(repr((seats, self.expected, self.gone)).encode()).hexdigest()[:16]
+
+    def require_seating(self, version: str | None) -> None:
+        """Raises Conflict unless this is the `seating_version`."""
+        if version != self.seating_version:
+            why = _("The seating has changed in the meantime, so nothing was done. This is how it is now.")
+            raise Conflict(Problem("seated-meanwhile", why))
+
+    @property
+    def seated(self) -> list[str]:
+        """Those of the latest sitting that was for everyone, unless they have left a game since."""
+        left = set()
         for sitting in reversed(self.sittings):
+            for table in sitting.tables:
+                left.update(table.left)
             if not sitting.final:
-                return self.names_of(sitting.results)
-        return list(self.expected)
+                return self.names_of(player for player in sitting.results if player not in left)
+        return []
+
+    @cached_property
+    def present(self) -> list[str]:
+        """Those who will play in the next sitting, by the alphabet."""
+        staying = without(self.seated, self.gone)
+        return sorted(staying + without(self.expected, staying), key=sort_key)
+
+    @property
+    def waiting(self) -> list[str]:
+        return without(self.expected, self.seated)
 
     @property
     def finals(self) -> list[Sitting]:
@@ -166,11 +214,23 @@ class EveningRecord:
         return {line.player: line.place for line in self.ranking if line.results.rounds}
 
     @property
+    def winners(self) -> list[str]:
+        return self.names_of(player for player, place in self.places.items() if place == 1)
+
+    @property
     def without_scores(self) -> list[str]:
         return self.names_of(line.player for line in self.ranking if not line.results.rounds)
 
     def names_of(self, players: Iterable[int]) -> list[str]:
         return [self.names[player] for player in players]
+
+
+def without(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    """Returns the names that are not among the others, each once."""
+    by_key = {name_key(name): name for name in names}
+    for name in others:
+        by_key.pop(name_key(name), None)
+    return list(by_key.values())
 
 
 def before_finals(sittings: Iterable[Sitting]) -> ByPlayer:
@@ -180,7 +240,7 @@ def before_finals(sittings: Iterable[Sitting]) -> ByPlayer:
 
 def equals_by_name(ranking: Iterable[RankedPlayer], names: Mapping[int, str]) -> list[RankedPlayer]:
     """Returns the ranking with those who share a place in the order of the alphabet."""
-    return sorted(ranking, key=lambda line: (line.place, name_key(names[line.player])))
+    return sorted(ranking, key=lambda line: (line.place, sort_key(names[line.player])))
 
 
 def get_evening(scorebook_id: int, uid: str) -> EveningRecord:
@@ -194,11 +254,9 @@ def follow_evening_link(link: str) -> EveningRecord:
         return _load(Evening.link == link)
 
 
-def newest_evening(scorebook_id: int) -> EveningRecord | None:
-    """Returns the evening that the table cards and the wall show."""
-    newest = select(Evening.id).where(Evening.scorebook_id == scorebook_id, IS_SEATED).order_by(*NEWEST_FIRST)
+def newest_evening(scorebook_id: int, *which: ColumnElement[bool]) -> EveningRecord | None:
     with reading():
-        evening_id = db.session.scalar(newest.limit(1))
+        evening_id = _newest_id(scorebook_id, *which)
         return _load(Evening.id == evening_id) if evening_id else None
 
 
@@ -228,6 +286,7 @@ def load_sittings(evening_id: int) -> list[Sitting]:
     points = func.sum(StoredTally.points).label("points")
     seats = (
         select(StoredSeat.game_id, StoredSeat.player_id, StoredSeat.wins, StoredSeat.place, rounds, points)
+        .add_columns(StoredSeat.has_left)
         .select_from(StoredSeat)
         .join(Game)
         .outerjoin(StoredTally, (StoredTally.game_id == StoredSeat.game_id) & (StoredTally.seat == StoredSeat.seat))
@@ -248,7 +307,8 @@ def load_sittings(evening_id: int) -> list[Sitting]:
     sittings: dict[int, Sitting] = {}
     for game in connection.execute(games):
         results = _table_results(seats_by_game[game.id])
-        table = Table(game.table_number, game.id, game.uid, game.score_link, game.played, game.finished, results)
+        left = [seat.player_id for seat in seats_by_game[game.id] if seat.has_left]
+        table = Table(game.table_number, game.id, game.uid, game.score_link, game.played, game.finished, results, left)
         sitting = sittings.setdefault(game.sitting, Sitting(game.sitting, game.final, []))
         sitting.tables.append(table)
     return list(sittings.values())
@@ -266,20 +326,32 @@ def _table_results(seats: Sequence[Any]) -> ByPlayer:
     return results
 
 
+def _newest_id(scorebook_id: int, *which: ColumnElement[bool]) -> int | None:
+    evenings = select(Evening.id).where(Evening.scorebook_id == scorebook_id, IS_SEATED, *which)
+    return db.session.scalar(evenings.order_by(*NEWEST_FIRST).limit(1))
+
+
 def _load(*which: ColumnElement[bool]) -> EveningRecord:
     row = db.session.scalar(select(Evening).where(*which))
     if row is None:
         raise NotFound(Problem("no-such-evening", _("There is no such evening, or its link was replaced.")))
     sittings = load_sittings(row.id)
     seated = added_up(sitting.results for sitting in sittings)
-    players = db.session.execute(select(Player.id, Player.name).where(Player.id.in_(seated)))
+    players = db.session.execute(select(Player.id, Player.name, Player.member).where(Player.id.in_(seated))).all()
+    renamed = current_names(row.scorebook_id) if row.expected or row.gone else {}
     return EveningRecord(
         key=EveningKey(row.id, row.scorebook_id),
         uid=row.uid,
         link=row.link,
+        title=row.title,
         date=row.date,
+        in_season=row.in_season,
         format=values.decode(EveningFormat, row.format),
-        expected=row.expected,
+        finished=row.open_until <= time.time(),
+        is_newest=row.id == _newest_id(row.scorebook_id),
+        expected=[renamed.get(name_key(name), name) for name in row.expected],
+        gone=[renamed.get(name_key(name), name) for name in row.gone],
         sittings=sittings,
         names={player.id: player.name for player in players},
+        guests=sorted((player.name for player in players if not player.member), key=sort_key),
     )

@@ -1,6 +1,9 @@
-"""The organiser's pages for an evening: who is there, the seating, and how it is played."""
+"""The organiser's pages for an evening: who is there, the seating, the paper sheets and the end."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+import re
+from contextlib import suppress
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
@@ -8,17 +11,32 @@ from companion.clubs import organising, sittings
 from companion.clubs.club import club_version, get_club, has_cards
 from companion.clubs.display import evening_table, season_table
 from companion.clubs.evening import EveningRecord, get_evening, newest_evening
-from companion.clubs.forms import MEASURES, METHODS, FormatForm, NewEveningForm, SittingForm, SwapForm, format_fields
+from companion.clubs.forms import (
+    MEASURES,
+    METHODS,
+    ArrivalForm,
+    EveningForm,
+    NewEveningForm,
+    PaperForm,
+    SittingForm,
+    SwapForm,
+    evening_fields,
+    format_fields,
+)
 from companion.games.at_table import tonight
-from companion.rules.language import _, all_of
-from companion.rules.problems import Conflict, Problem
+from companion.games.game import GameKey
+from companion.games.saving import NextRound, save_rounds
+from companion.games.store import get_game
+from companion.rules.language import _, all_of, ngettext
+from companion.rules.problems import Conflict, NotFound
 from companion.scorebook.players import list_players
 from companion.scorebook.saved_rules import list_saved_rules
 from companion.storage import values
-from companion.storage.links import new_link
+from companion.storage.links import TOKEN, new_link
+from companion.storage.models import Evening
 from companion.web.access import SCOREBOOK_COOKIE, own_scorebook, required_scorebook
 from companion.web.limits import count
-from companion.web.phone import notify, on_phone, remember, today
+from companion.web.phone import notify, on_phone, remember
 
 blueprint = Blueprint("evening", __name__, url_prefix="/club")
 
@@ -38,36 +56,49 @@ def home() -> ResponseReturnValue:
     return redirect(url_for("evening.new_evening"), 303)
 
 
+@blueprint.errorhandler(Conflict)
+def show_as_it_is_now(conflict: Conflict) -> ResponseReturnValue:
+    """Answers a page that was out of date."""
+    notify(conflict.problems[0].text)
+    return _to_evening((request.view_args or {})["uid"])
+
+
 @blueprint.route("/new", methods=["GET", "POST"])
 def new_evening() -> ResponseReturnValue:
+    if request.method == "GET" and not request.args:
+        # With the uid in its address, Back leads from this form to the evening that it started.
+        return redirect(url_for("evening.new_evening", uid=new_link()))
+    uid = request.values.get("uid") or new_link()
     scorebook = own_scorebook()
     players = []
     saved = []
-    last = None
+    newest = None
+    usual = None
     if scorebook:
+        with suppress(NotFound):
+            if re.fullmatch(TOKEN, uid) and get_evening(scorebook.id, uid).sittings:
+                return _to_evening(uid)
         players = list_players(scorebook.id)
         saved = list_saved_rules(scorebook.id)
-        last = newest_evening(scorebook.id)
-    usual = format_fields(last.format) if last else {}
-    form = NewEveningForm.sent_or(usual | {"uid": new_link()}, saved)
-    if last and last.uid == form.uid.data:  # a second tap
-        return _to_evening(last.uid)
-    playing = sittings.still_playing(last.playing) if last and last.playing else None
+        newest = newest_evening(scorebook.id)
+        usual = newest_evening(scorebook.id, Evening.in_season.is_(True))
+    fields = format_fields(usual.format) if usual else {}
+    form = NewEveningForm.sent_or(fields | {"uid": uid}, saved)
     if form.validate() and form.is_submitted() and (present := form.present(players)) is not None:
         count("games")
         with form.showing_problems():
-            if playing and not form.end_tables.data:
-                raise Conflict(Problem("still-playing", playing))
-            scorebook, evening = organising.start_evening(
-                scorebook, present, uid=form.uid.data or "", date=today(), played_as=form.format
-            )
+            settings = form.settings
+            takes_over_from = newest if newest and newest.date <= settings.date else None
+            if takes_over_from:
+                organising.require_warned(takes_over_from, form.may_end.data or ())
+            scorebook, evening = organising.start_evening(scorebook, uid, settings, present)
             remember(SCOREBOOK_COOKIE, scorebook.link)
             if not evening.sittings:
                 sittings.seat_tables(evening, present)
-                if last:
-                    sittings.end_playing(last.key)
-            return _to_evening(evening.uid)
-    return render_template("clubs/new.html", form=form, players=players, last=last, playing=playing), form.status
+            if takes_over_from:
+                organising.finish_evening(takes_over_from.key)
+            return _to_evening(uid)
+    return render_template("clubs/new.html", form=form, players=players, newest=newest, usual=usual), form.status
 
 
 @blueprint.get("/evenings/<token:uid>")
@@ -87,59 +118,115 @@ def evening(uid: str) -> str:
 def seat(uid: str, step: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
     again = step == "again"
-    players = list_players(evening.key.scorebook_id)
+    players = sittings.players_for(evening)
     form = SittingForm() if request.form else SittingForm.as_it_stands(evening, players)
-    if form.seating_version.data != evening.seating_version:
-        notify(sittings.SEATED_MEANWHILE.text)
-        return _to_evening(uid)
+    evening.require_seating(form.seating_version.data)
     if form.validate_on_submit() and (present := form.present(players)) is not None:
         count("games")
         with form.showing_problems():
             top = form.top.data
             carry = form.carry.data if top else None
-            seated = sittings.seat_tables(
-                evening, present, top=top, carry=carry, again=again, end_tables=form.end_tables.data
-            )
+            may_end = form.may_end.data or ()
+            seated = sittings.seat_tables(evening, present, top=top, carry=carry, again=again, may_end=may_end)
             if top:
                 _tell_of_lots(seated, present)
             return _to_evening(uid)
-    playing = sittings.still_playing(evening.playing) if evening.playing and not again else None
-    page = render_template("clubs/seat.html", form=form, players=players, evening=evening, again=again, playing=playing)
-    return page, form.status
+    return render_template("clubs/seat.html", form=form, players=players, evening=evening, again=again), form.status
 
 
 @blueprint.post("/evenings/<token:uid>/take-back")
 def take_back(uid: str) -> ResponseReturnValue:
-    try:
-        sittings.take_back_sitting(_own_evening(uid).key, request.form.get("seating_version", ""))
-    except Conflict as conflict:
-        notify(conflict.problems[0].text)
+    sittings.take_back_sitting(_own_evening(uid).key, request.form.get("seating_version"))
     return _to_evening(uid)
 
 
 @blueprint.route("/evenings/<token:uid>/swap", methods=["GET", "POST"])
 def swap(uid: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
-    form = SwapForm(evening, list_players(evening.key.scorebook_id))
+    form = SwapForm(evening, sittings.players_for(evening))
+    evening.require_seating(form.seating_version.data)
     if form.validate_on_submit():
         with form.showing_problems():
-            version = form.seating_version.data or ""
-            one, other = sittings.swap_players(evening.key, version, form.one.data or 0, form.other.data or 0)
-            notify(_("{one} and {other} have swapped.", one=one, other=other), undo=request.path, **form.data)
+            swapped = sittings.swap_players(evening, form.one.data or 0, form.other.data or 0)
+            names = {**evening.names, **swapped.names}
+            said = _("{one} and {other} have swapped.", one=names[form.one.data], other=names[form.other.data])
+            notify(said, undo=request.path, **form.data | {"seating_version": swapped.seating_version})
             return _to_evening(uid)
     return render_template("clubs/swap.html", form=form, evening=evening), form.status
 
 
-@blueprint.route("/evenings/<token:uid>/format", methods=["GET", "POST"])
-def change_format(uid: str) -> ResponseReturnValue:
+@blueprint.route("/evenings/<token:uid>/arrive", methods=["GET", "POST"])
+def arrive(uid: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
-    saved = list_saved_rules(evening.key.scorebook_id)
-    form = FormatForm(data=None if request.form else format_fields(evening.format), saved=saved)
+    players = sittings.players_for(evening)
+    form = ArrivalForm(evening)
+    if form.validate_on_submit() and (names := form.present(players)) is not None:
+        with form.showing_problems():
+            sittings.arrive(evening, names, form.tables.get(form.table.data))
+            return _to_evening(uid)
+    absent = [player for player in players if player.name not in evening.present]
+    return render_template("clubs/arrive.html", form=form, players=absent, evening=evening), form.status
+
+
+@blueprint.route("/evenings/<token:uid>/leave", methods=["GET", "POST"])
+def leave(uid: str) -> ResponseReturnValue:
+    evening = _own_evening(uid)
+    present = [player for player in sittings.players_for(evening) if player.name in evening.present]
+    if request.method == "GET":
+        return render_template("clubs/leave.html", players=present, evening=evening)
+    for player in present:
+        if str(player.id) == request.form.get("player"):
+            table = sittings.leave(evening, player)
+            said = _("{name} has gone home, and will not be seated again.", name=player.name)
+            notify(said, undo=url_for("evening.arrive", uid=uid), here=player.id, table=table.uid if table else "")
+    return _to_evening(uid)
+
+
+@blueprint.route("/evenings/<token:uid>/paper/<int:sitting>/<int:table>", methods=["GET", "POST"])
+def paper(uid: str, sitting: int, table: int) -> ResponseReturnValue:
+    evening = _own_evening(uid)
+    games = {(each.number, at.number): at.game_id for each in evening.sittings for at in each.tables}
+    if (sitting, table) not in games:
+        abort(404)
+    game = get_game(GameKey(games[sitting, table], evening.key.scorebook_id))
+    form = PaperForm(game)
     if form.validate_on_submit():
         with form.showing_problems():
-            organising.change_format(evening.key, form.format)
+            game.require_unchanged([form.version.data or ""])
+            save_rounds(game.key, form.rounds(), NextRound(game.rounds_recorded, again=True, from_paper=True))
             return _to_evening(uid)
-    return render_template("clubs/format.html", form=form, evening=evening), form.status
+    return render_template("clubs/paper.html", form=form, game=game, evening=evening), form.status
+
+
+@blueprint.route("/evenings/<token:uid>/format", methods=["GET", "POST"])
+def change_evening(uid: str) -> ResponseReturnValue:
+    evening = _own_evening(uid)
+    saved = list_saved_rules(evening.key.scorebook_id)
+    form = EveningForm(data={"date": evening.date} if request.form else evening_fields(evening), saved=saved)
+    if form.validate_on_submit():
+        with form.showing_problems():
+            if guests := organising.change_evening(evening.key, form.settings):
+                notify(
+                    ngettext(
+                        "{count} player came only to this evening, and is now a guest.",
+                        "{count} players came only to this evening, and are now guests.",
+                        guests,
+                    )
+                )
+            return _to_evening(uid)
+    return render_template("clubs/change.html", form=form, evening=evening), form.status
+
+
+@blueprint.post("/evenings/<token:uid>/finish")
+def finish(uid: str) -> ResponseReturnValue:
+    organising.finish_evening(_own_evening(uid).key, request.form.getlist("may_end"))
+    return _to_evening(uid)
+
+
+@blueprint.post("/evenings/<token:uid>/reopen")
+def reopen(uid: str) -> ResponseReturnValue:
+    organising.reopen_evening(_own_evening(uid).key)
+    return _to_evening(uid)
 
 
 @blueprint.post("/evenings/<token:uid>/delete")

@@ -1,32 +1,51 @@
-"""The forms of a club: how an evening is played, who is there, and the season."""
+"""The forms of a club: how an evening is played, who is there, a table's paper sheet, and the season."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
-from wtforms import BooleanField, DateField, Field, HiddenField, SelectMultipleField, StringField, TextAreaField
+from wtforms import (
+    BooleanField,
+    DateField,
+    Field,
+    FieldList,
+    HiddenField,
+    SelectMultipleField,
+    StringField,
+    TextAreaField,
+)
 from wtforms.validators import Optional
 
 from companion.clubs.club import MOST_MEMBERS, TOO_MANY_MEMBERS
 from companion.clubs.club_file import Uid
-from companion.clubs.evening import EveningFormat, EveningRecord
+from companion.clubs.display import ROUNDS_ON_A_SHEET
+from companion.clubs.evening import EveningFormat, EveningRecord, without
+from companion.clubs.organising import EveningSettings
+from companion.clubs.ranking import RankedBy
 from companion.clubs.season import EveningCount, SeasonRules
 from companion.clubs.seating import FINALS, MOST_PLAYERS, table_sizes
+from companion.games.game import GameRecord
 from companion.games.rules_form import RulesForm
+from companion.games.saving import UnsentRound
 from companion.games.setup_forms import AsksWhichPlayer
+from companion.rules.editions import MOST_SEATS
+from companion.rules.house_rules import HOUSE_RULES
 from companion.rules.language import _, quoted
 from companion.rules.names import name_key, same_names
-from companion.rules.problems import Refused, refuse
+from companion.rules.problems import Problem, Problems, Refused, refuse
 from companion.storage import values
+from companion.storage.links import new_link
 from companion.storage.models import Player
 from companion.web.forms import ChoiceField, Fits, Form, NumberField, PeriodForm, readable_by
+from companion.web.phone import today
 
 METHODS = {"mix": _("Mix everyone"), "rank": _("Leaders together")}
 MEASURES = {"wins": _("Ranked by wins"), "points": _("Ranked by points"), "places": _("Ranked by places")}
 
 _CARDS_ON_A_PAGE = 4
 _MOST_TABLES = len(table_sizes(MOST_PLAYERS))
+_MOST_BOXES = ROUNDS_ON_A_SHEET * MOST_SEATS
 _LIST_MARK = re.compile(r"^\s*(\d+[.):]|[-–*•])\s+")
 
 
@@ -68,20 +87,29 @@ class MemberForm(Form):
 
 class TurnoutForm(MembersForm):
     here = SelectMultipleField(validate_choice=False)
-    end_tables = BooleanField()  # sent by a page that has named the tables that are still playing
+    may_end = SelectMultipleField(validate_choice=False, default=())  # the running games that the page warned of
 
     def present(self, players: Sequence[Player]) -> list[str] | None:
         """Returns those who are ticked or typed, each once, or None while the page has to ask who was meant."""
-        ticked = [player for player in players if str(player.id) in (self.here.data or ())]
-        typed = self.new_names([player for player in players if player not in ticked])
-        if typed is None:
-            return None
-        by_key = {name_key(name): name for name in typed}
-        by_key |= {player.name_key: player.name for player in ticked}
-        return list(by_key.values())
+        ticked = [player.name for player in players if str(player.id) in (self.here.data or ())]
+        typed = self.new_names(players)
+        return None if typed is None else ticked + without(typed, ticked)
 
 
-class FormatForm(RulesForm):
+class ArrivalForm(TurnoutForm):
+    table = ChoiceField(_("Where do they play?"))
+
+    def __init__(self, evening: EveningRecord) -> None:
+        super().__init__()
+        self.tables = {table.uid: table for table in evening.playing if table.free_seats > 0}
+        now = {uid: _("Now, at table {number}", number=table.number) for uid, table in self.tables.items()}
+        self.table.offer({None: _("From the next sitting on")} | now)
+
+
+class EveningForm(RulesForm):
+    title = StringField(_("Title"), [Fits(values.Title)], default="")
+    date = DateField(_("Date"), [Optional(), Fits(values.TypedDay)], default=today)
+    out_of_season = BooleanField(_("Keep this evening out of the season"))
     rounds = NumberField(_("Rounds in a sitting"), values.RoundCount, required=True, default=EveningFormat.rounds)
     seating = ChoiceField(_("Seating"), METHODS, default=EveningFormat.seating)
     measure = ChoiceField(_("Ranking"), MEASURES, default=EveningFormat.ranking)  # `ranking` is a house rule
@@ -91,8 +119,8 @@ class FormatForm(RulesForm):
         return self.measure if place == "ranking" else super().field_for(place)
 
     @property
-    def format(self) -> EveningFormat:
-        return EveningFormat(
+    def settings(self) -> EveningSettings:
+        played_as = EveningFormat(
             edition=self.edition_key,
             house_rules=self.house_rules,
             rounds=self.rounds.data or 0,
@@ -100,19 +128,25 @@ class FormatForm(RulesForm):
             ranking=self.measure.data,
             carry=self.carry.data,
         )
+        return EveningSettings(self.title.data or "", self.date.data or today(), not self.out_of_season.data, played_as)
 
     @property
     def format_is_at_fault(self) -> bool:
-        return any(problem.field not in ("", "names") for problem in self.problems)
+        return any(problem.field not in ("", "names", "title", "date") for problem in self.problems)
 
 
 def format_fields(played_as: EveningFormat) -> dict[str, Any]:
-    """Returns a format as `FormatForm` shows it."""
+    """Returns a format as `EveningForm` shows it."""
     own = asdict(played_as) | {"measure": played_as.ranking, "ranking": None}
     return own | played_as.house_rules
 
 
-class NewEveningForm(TurnoutForm, FormatForm):
+def evening_fields(evening: EveningRecord) -> dict[str, Any]:
+    own = {"title": evening.title, "date": evening.date, "out_of_season": not evening.in_season}
+    return format_fields(evening.format) | own
+
+
+class NewEveningForm(TurnoutForm, EveningForm):
     uid = HiddenField(validators=[Fits(Uid)])
 
 
@@ -124,8 +158,8 @@ class SittingForm(TurnoutForm):
     @classmethod
     def as_it_stands(cls, evening: EveningRecord, players: Sequence[Player]) -> Self:
         """Returns the form with everyone ticked who is there."""
-        present = set(evening.present)
-        here = [player.id for player in players if player.name in present]
+        present = set(map(name_key, evening.present))
+        here = [player.id for player in players if player.name_key in present]
         top = None
         if evening.latest and evening.latest.final:
             top = len(evening.latest.results)
@@ -139,11 +173,13 @@ class SwapForm(Form):
 
     def __init__(self, evening: EveningRecord, players: Sequence[Player]) -> None:
         super().__init__(seating_version=evening.seating_version)
-        tables = evening.latest.tables if evening.latest else []
-        table_numbers = {player: table.number for table in tables for player in table.players}
+        table_numbers = {player: table.number for table in evening.tables for player in table.players}
+        left = [player for table in evening.tables for player in table.left]
         seated = {}
         others = {}
         for player in players:
+            if player.id in left:  # whoever took that seat would have left too
+                continue
             if player.id in table_numbers:
                 seated[player.id] = _("{name}, table {table}", name=player.name, table=table_numbers[player.id])
             else:
@@ -152,13 +188,83 @@ class SwapForm(Form):
             field.offer({None: _("Choose")} | seated | others)
 
 
+class PaperForm(Form):
+    """The rounds that a table's game still lacks, with a box for each round and player."""
+
+    version = HiddenField(default="")
+    boxes = FieldList(StringField(), min_entries=_MOST_BOXES, max_entries=_MOST_BOXES)
+    blocked = SelectMultipleField(validate_choice=False, default=())  # the rows that are ticked
+    sat_out = BooleanField(_("An empty box means that the player sat that round out"))
+
+    def __init__(self, game: GameRecord) -> None:
+        super().__init__(version=game.version)
+        self.game = game
+        seats = len(game.names)
+        lacking = min((game.setup.length or ROUNDS_ON_A_SHEET) - game.score.played, ROUNDS_ON_A_SHEET)
+        self.rows = [self.boxes.entries[row * seats : (row + 1) * seats] for row in range(lacking)]
+
+    def field_for(self, place: str) -> Field | None:
+        """A problem's place is a row, as in "2", or one of its boxes, as in "2.racks.0"."""
+        row, _dot, within = place.partition(".")
+        if not row.isdigit():
+            return None
+        seat = within.removeprefix("racks.")
+        box: Field = self.rows[int(row)][int(seat) if seat.isdigit() else 0]
+        return box
+
+    def rounds(self) -> dict[str, UnsentRound]:
+        """Returns the round in each row that is filled in. Raises Refused if one cannot be read, or if none is."""
+        steps = self.game.history.steps
+        # They are dated like rounds that were entered as the game began.
+        timing = {"since": len(steps), "at": steps[0].change.at}
+        rounds = {}
+        problems = Problems()
+        for row, boxes in enumerate(self.rows):
+            typed = [(box.data or "").strip() for box in boxes]
+            blocked = str(row) in (self.blocked.data or ())
+            if not any(typed) and not blocked:
+                continue
+            racks = [self._rack(seat, text) for seat, text in enumerate(typed)]
+            entry = {"ending": "blocked" if blocked else "out", "racks": racks}
+            round_id = new_link()
+            with problems.at(str(row)):
+                if not blocked and 0 not in racks:
+                    raise Refused(Problem("no-winner", _("Type 0 for the player who won this round.")))
+                rounds[str(row)] = values.decode(UnsentRound, {"key": round_id, "id": round_id, **entry, **timing})
+        refuse(problems)
+        if not rounds:
+            raise Refused(Problem("missing", _("Fill in at least one round.")))
+        return rounds
+
+    def _rack(self, seat: int, typed: str) -> object:
+        if not typed:
+            return {"away": True} if self.sat_out.data or self.game.setup.seats[seat].left else None
+        number = re.fullmatch(r"([-−–+]?) ?(\d{1,9})", typed)
+        if number is None:
+            return typed  # it may be tiles
+        if number[1] == "+" and not self.game.rules.lowest_is_best:  # the winner's gain, as the sheet has it
+            return 0
+        return int(number[2])
+
+
 class SeasonForm(PeriodForm):
     first = DateField(_("From"), [Optional(), Fits(values.TypedDay)])
     best = NumberField(_("Best evenings that count"), EveningCount)
+    measure = ChoiceField(_("Ranking"), MEASURES)
+    scoring = ChoiceField(HOUSE_RULES["scoring"].label, HOUSE_RULES["scoring"].choices)
+
+    @classmethod
+    def starting_from(cls, rules: SeasonRules, sent: Any) -> Self:
+        """Returns the form with these rules or, if fields were sent, with those. The measure need not be sent."""
+        ranked_by = rules.ranked_by or RankedBy()
+        limits = {} if sent else asdict(rules)
+        scoring = "penalties" if ranked_by.penalties else "signed"
+        return cls(sent or None, data=limits, measure=ranked_by.measure, scoring=scoring)
 
     @property
     def rules(self) -> SeasonRules:
-        return SeasonRules(self.first.data, self.last.data, self.best.data)
+        ranked_by = RankedBy(self.measure.data, self.scoring.data == "penalties")
+        return SeasonRules(self.first.data, self.last.data, self.best.data, ranked_by)
 
 
 class ClubForm(Form):

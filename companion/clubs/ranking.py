@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from companion.clubs.seating import FULL_TABLE
@@ -35,10 +36,11 @@ class Results(NamedTuple):
 ByPlayer = Mapping[int, Results]
 
 
-class RankedBy(NamedTuple):
+@dataclass(frozen=True)
+class RankedBy:
     """What makes one player's results better than another's."""
 
-    measure: Measure
+    measure: Measure = "wins"
     penalties: bool = False
 
     def merits(self, rivals: ByPlayer) -> dict[int, Merit]:

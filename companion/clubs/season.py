@@ -1,9 +1,9 @@
-"""The season: the evenings of a period, added up."""
+"""The season: the members' evenings in a period, added up."""
 
 import datetime
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple
 
 from cachetools import LRUCache, cached
@@ -12,36 +12,42 @@ from sqlalchemy import select
 
 from companion.clubs.club import open_club
 from companion.clubs.evening import EveningFormat, before_finals, equals_by_name, load_sittings
-from companion.clubs.ranking import ByPlayer, RankedPlayer, rank_season
+from companion.clubs.ranking import ByPlayer, RankedBy, RankedPlayer, rank_season
 from companion.games.at_table import IS_SEATED, NEWEST_FIRST
-from companion.scorebook.players import names_in
 from companion.storage import values
 from companion.storage.database import db, reading, writing
-from companion.storage.models import Club, Evening
+from companion.storage.models import Club, Evening, Player
 
 EveningCount = Annotated[int, Field(strict=True, ge=1, le=1000)]
 
 
 @dataclass(frozen=True)
 class SeasonRules:
-    """What a season takes in. Each part that is None sets no limit."""
+    """What a season takes in, and how it is ranked. A limit that is None does not apply."""
 
     first: values.Day | None = None
     last: values.Day | None = None
     best: EveningCount | None = None  # how many of each player's evenings count
+    ranked_by: RankedBy | None = None  # until the club has had an evening
+
+    @property
+    def period(self) -> tuple[datetime.date, datetime.date]:
+        return self.first or datetime.date.min, self.last or datetime.date.max
 
 
 class Season(NamedTuple):
     rules: SeasonRules
-    evenings: Sequence[Evening]  # newest first
-    format: EveningFormat | None  # the newest one's, which the season is ranked by
-    left_out: int  # evenings whose points run the other way
+    ranked_by: RankedBy
+    evenings: Sequence[Evening]  # newest first, with those that do not count
+    counted: int
+    left_out: int  # evenings that cannot be added, because only they or only the season count penalties
+    has_points: bool
     ranking: list[RankedPlayer]
     names: Mapping[int, str]
 
 
 def season_rules(club: Club) -> SeasonRules:
-    return SeasonRules(club.season_first, club.season_last, club.season_best)
+    return values.decode(SeasonRules, club.season)
 
 
 def change_season(scorebook_id: int, rules: SeasonRules) -> None:
@@ -50,33 +56,43 @@ def change_season(scorebook_id: int, rules: SeasonRules) -> None:
 
 
 def store_season_rules(club: Club, rules: SeasonRules) -> None:
-    club.season_first = rules.first
-    club.season_last = rules.last
-    club.season_best = rules.best
+    club.season = values.adapter(SeasonRules).dump_python(rules, mode="json")
+
+
+def give_season_a_measure(club: Club, ranked_by: RankedBy) -> None:
+    """Sets the season's measure if it has none yet. From then on, only the organiser changes it."""
+    rules = season_rules(club)
+    store_season_rules(club, replace(rules, ranked_by=rules.ranked_by or ranked_by))
 
 
 def get_season(scorebook_id: int, rules: SeasonRules) -> Season:
-    in_period = Evening.date.between(rules.first or datetime.date.min, rules.last or datetime.date.max)
-    query = select(Evening).where(Evening.scorebook_id == scorebook_id, IS_SEATED, in_period).order_by(*NEWEST_FIRST)
+    ranked_by = rules.ranked_by or RankedBy()
+    in_period = select(Evening).filter_by(scorebook_id=scorebook_id).where(Evening.date.between(*rules.period))
+    counted = []
+    left_out = 0
+    has_points = False
     with reading():
-        evenings = db.session.scalars(query).all()
-        if not evenings:
-            return Season(rules, [], None, 0, [], {})
-        names = names_in(scorebook_id)
-        newest = values.decode(EveningFormat, evenings[0].format)
-        counted = []
+        evenings = db.session.scalars(in_period.where(IS_SEATED).order_by(*NEWEST_FIRST)).all()
+        members = select(Player.id, Player.name).filter_by(scorebook_id=scorebook_id, member=True)
+        names = {member.id: member.name for member in db.session.execute(members)}
         for evening in evenings:
-            if values.decode(EveningFormat, evening.format).ranked_by.penalties == newest.ranked_by.penalties:
-                counted.append(_season_results(evening.id, evening.version))
-    ranking = equals_by_name(rank_season(counted, newest.ranked_by, rules.best), names)
-    return Season(rules, evenings, newest, len(evenings) - len(counted), ranking, names)
+            if not evening.in_season:
+                continue
+            played_by = values.decode(EveningFormat, evening.format).rules
+            if played_by.lowest_is_best != ranked_by.penalties:
+                left_out += 1
+                continue
+            has_points |= played_by.gives_points
+            results = _results_before_finals(evening.id, evening.version)
+            counted.append({player: own for player, own in results.items() if own.rounds and player in names})
+    ranking = equals_by_name(rank_season(counted, ranked_by, rules.best), names)
+    return Season(rules, ranked_by, evenings, len(counted), left_out, has_points, ranking, names)
 
 
 @cached(LRUCache(50_000, lambda results: len(results) + 1), lock=threading.Lock())
-def _season_results(evening_id: int, _version: str) -> ByPlayer:
-    """Returns what an evening adds to the season. Its final adds nothing, or reaching one could cost a player points.
+def _results_before_finals(evening_id: int, _version: str) -> ByPlayer:
+    """A final adds nothing to the season, or reaching one could cost a player points.
 
     A version is random and never reused, so what is cached under one cannot be outdated.
     """
-    results = before_finals(load_sittings(evening_id))
-    return {player: own for player, own in results.items() if own.rounds}
+    return before_finals(load_sittings(evening_id))

@@ -1,32 +1,30 @@
-"""Seating the tables of an evening, and changing a seating by hand."""
+"""Who plays where during an evening: seating the tables, swapping two players, and who arrives or leaves."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, replace
 from random import Random
 
 from sqlalchemy import delete, func, select, update
 
-from companion.clubs.club import enrol
-from companion.clubs.evening import EveningKey, EveningRecord, Table, load_evening
+from companion.clubs.club import admit
+from companion.clubs.evening import EveningKey, EveningRecord, Table, load_evening, without
 from companion.clubs.mixing import mix
-from companion.clubs.organising import store_format
+from companion.clubs.organising import end_sitting, games_at, half_a_day_on, resume_sitting, update_evening
 from companion.clubs.seating import check_turnout, fill, leaders_first, seat_final
 from companion.games.at_table import AtTable
-from companion.games.game import GameRecord, new_version
-from companion.games.settings import Settings, with_settings
+from companion.games.game import GameKey, new_version
+from companion.games.settings import join, set_left
 from companion.games.starting import NewGame, new_game
-from companion.games.store import insert_games, load_games, save_game, touch_evenings
-from companion.rules.language import Text, _, all_of, ngettext
-from companion.rules.names import name_key, same_names
+from companion.games.store import insert_games, touch_evenings
+from companion.rules.editions import FEWEST_PLAYERS
+from companion.rules.language import _
+from companion.rules.names import name_key, same_names, sort_key
 from companion.rules.problems import Conflict, Problem, Refused, refuse
-from companion.scorebook.players import names_in
-from companion.storage.database import db, writing
-from companion.storage.models import Evening, Game, StoredSeat
+from companion.scorebook.players import list_players, names_in
+from companion.storage.database import db, reading, writing
+from companion.storage.models import Game, Player, StoredSeat
 
 MOST_SITTINGS = 30
-SEATED_MEANWHILE = Problem("seated-meanwhile", _("The tables were seated in the meantime. This is how they sit now."))
-
-_BY_SEATING = "seating"  # in a game's history, it stands for the phone that made a change
 
 
 def seat_tables(
@@ -36,59 +34,52 @@ def seat_tables(
     top: int | None = None,
     carry: bool | None = None,
     again: bool = False,
-    end_tables: bool = False,
+    may_end: Collection[str] | None = (),
 ) -> EveningRecord:
-    """Seats the next sitting or, `again`, the latest one. `top` makes it a final. Returns the evening after that.
+    """Seats the next sitting or, `again`, the latest one. `top` makes it a final. Returns the evening, now open.
 
-    Raises Conflict if the tables were seated since `evening` was read, or if some still play and may not be ended.
+    Raises Conflict if the seating has changed since `evening` was read. `may_end` is as for `end_sitting`.
     """
     key = evening.key
     earlier = replace(evening, sittings=evening.sittings[:-1]) if again else evening
     tables = _choose_seats(earlier, present, top)  # before the lock, so that no table's save waits for it
     with writing(key.scorebook_id):
-        evening = _load_unchanged(key, evening.seating_version)
+        now = load_evening(key)
+        now.require_seating(evening.seating_version)
         if again:
-            _delete_latest_sitting(evening)
-        elif evening.playing and not end_tables:
-            raise Conflict(Problem("still-playing", still_playing(evening.playing)))
+            _delete_latest_sitting(now)
         else:
-            _end_games(evening.playing)
+            end_sitting(now, may_end)
         if carry is not None:
-            store_format(key, replace(evening.format, carry=carry))
-        enrol(key.scorebook_id, present)
-        _start_games(evening, tables, final=top is not None)
-        db.session.execute(update(Evening).where(Evening.id == key.id).values(expected=[], version=new_version()))
-        return load_evening(key)
+            update_evening(key, format=asdict(replace(now.format, carry=carry)))
+        # A name that was typed at a table may be misspelt, so being seated again makes nobody a member.
+        admit(key.scorebook_id, without(present, now.names.values()), as_members=now.in_season)
+        _start_games(now, tables, final=top is not None)
+        return _store_present(key, present, open_until=half_a_day_on())
 
 
-def take_back_sitting(key: EveningKey, seating_version: str) -> None:
+def take_back_sitting(key: EveningKey, seating_version: str | None) -> None:
     """Deletes a sitting that was seated too early. The games that it ended go on."""
     with writing(key.scorebook_id):
-        evening = _load_unchanged(key, seating_version)
+        evening = load_evening(key)
+        evening.require_seating(seating_version)
         if len(evening.sittings) < 2:
-            raise Conflict(SEATED_MEANWHILE)
+            raise Conflict(Problem("nothing-to-undo", _("There is nothing to undo.")))
         _delete_latest_sitting(evening)
-        for game in _games_at(evening.sittings[-2].tables):
-            if game.history.steps[-1].change.device == _BY_SEATING:
-                save_game(game, with_settings(game, Settings(ended=False)))
-        touch_evenings([key.id])
+        resume_sitting(load_evening(key))
+        _store_present(key, evening.present)
 
 
-def end_playing(key: EveningKey) -> None:
-    with writing(key.scorebook_id):
-        _end_games(load_evening(key).playing)
-
-
-def swap_players(key: EveningKey, seating_version: str, one: int, other: int) -> tuple[str, str]:
-    """Exchanges two players in the latest sitting, and returns their names. A seat's rounds stay with the seat.
+def swap_players(evening: EveningRecord, one: int, other: int) -> EveningRecord:
+    """Exchanges two players in the latest sitting, and returns the evening. A seat's rounds stay with the seat.
 
     If only one of the two has a seat, the other takes it.
     """
+    key = evening.key
+    tables = [table for table in evening.tables if one in table.players or other in table.players]
     with writing(key.scorebook_id):
-        evening = _load_unchanged(key, seating_version)
+        load_evening(key).require_seating(evening.seating_version)
         names = names_in(key.scorebook_id)
-        tables = evening.latest.tables if evening.latest else []
-        tables = [table for table in tables if one in table.players or other in table.players]
         if one == other or one not in names or other not in names or not tables:
             raise Refused(Problem("no-such-player", _("Choose two different players, at least one with a seat.")))
         # This is no change in the games' histories, because Undo at one table would leave somebody at both.
@@ -99,21 +90,54 @@ def swap_players(key: EveningKey, seating_version: str, one: int, other: int) ->
                     db.session.execute(seat.values(player_id=coming, merged_from=None))
             db.session.execute(update(Game).where(Game.id == table.game_id).values(version=new_version()))
         touch_evenings([key.id])
-        return names[one], names[other]
+        return load_evening(key)
 
 
-def still_playing(tables: Sequence[Table]) -> Text:
-    numbers = all_of(table.number for table in tables)
-    return ngettext(
-        "Table {numbers} is still playing.", "Tables {numbers} are still playing.", len(tables), numbers=numbers
-    )
+def arrive(evening: EveningRecord, names: Sequence[str], table: Table | None) -> None:
+    """Notes that these players have come. They join the game at `table`, or else wait for the next sitting."""
+    key = evening.key
+    if table:
+        if len(names) > table.free_seats:
+            raise Refused(Problem("player-count", _("Table {number} has too few free seats.", number=table.number)))
+        for name in names:
+            join(GameKey(table.game_id, key.scorebook_id), name)
+    with writing(key.scorebook_id):
+        present = without([*load_evening(key).present, *names], [])
+        check_turnout(max(len(present), FEWEST_PLAYERS))
+        admit(key.scorebook_id, names, as_members=evening.in_season)
+        _store_present(key, present)
 
 
-def _load_unchanged(key: EveningKey, seating_version: str) -> EveningRecord:
-    evening = load_evening(key)
-    if evening.seating_version != seating_version:
-        raise Conflict(SEATED_MEANWHILE)
-    return evening
+def leave(evening: EveningRecord, player: Player) -> Table | None:
+    """Notes that the player has gone home. Returns the table whose game they left, if it can go on without them."""
+    key = evening.key
+    left_at = None
+    for table in evening.playing:
+        if player.id in table.players and len(table.players) - len(table.left) > FEWEST_PLAYERS:
+            set_left(GameKey(table.game_id, key.scorebook_id), table.players.index(player.id), True)
+            left_at = table
+    with writing(key.scorebook_id):
+        _store_present(key, without(load_evening(key).present, [player.name]))
+    return left_at
+
+
+def players_for(evening: EveningRecord) -> list[Player]:
+    """Returns the scorebook's players by the alphabet, with the guests who wait for their first seat."""
+    scorebook_id = evening.key.scorebook_id
+    players = list_players(scorebook_id)
+    unlisted = map(name_key, without(evening.expected, (player.name for player in players)))
+    with reading():
+        players += db.session.scalars(
+            select(Player).where(Player.scorebook_id == scorebook_id, Player.name_key.in_(unlisted))
+        )
+    return sorted(players, key=lambda player: sort_key(player.name))
+
+
+def _store_present(key: EveningKey, present: Sequence[str], **columns: object) -> EveningRecord:
+    """Stores how those present differ from those seated, so that what happens at the tables still counts."""
+    seated = load_evening(key).seated
+    update_evening(key, expected=without(present, seated), gone=without(seated, present), **columns)
+    return load_evening(key)
 
 
 def _choose_seats(evening: EveningRecord, present: Sequence[str], top: int | None) -> list[list[str]]:
@@ -147,19 +171,10 @@ def _start_games(evening: EveningRecord, tables: Sequence[list[str]], final: boo
     insert_games(evening.key.scorebook_id, games)
 
 
-def _end_games(tables: Iterable[Table]) -> None:
-    for game in _games_at(tables):
-        save_game(game, with_settings(replace(game, device=_BY_SEATING), Settings(ended=True)))
-
-
 def _delete_latest_sitting(evening: EveningRecord) -> None:
     """Raises Conflict if one of its tables has played a round."""
-    for game in _games_at(evening.latest.tables if evening.latest else []):
+    for game in games_at(evening.tables):
         if game.score.has_begun or game.history.current_rounds:
             why = _("A table has already played a round, so this sitting stays as it is.")
             raise Conflict(Problem("has-rounds", why))
         db.session.execute(delete(Game).where(Game.id == game.id))
-
-
-def _games_at(tables: Iterable[Table]) -> list[GameRecord]:
-    return load_games(Game.id.in_(table.game_id for table in tables))

@@ -5,11 +5,12 @@ the others in four ways, and each has a section below:
 
 1. It has a place in its evening, and the evening decides how it is ranked.
 2. It must stay like the games at the other tables, and its evening must hear of every change.
-3. The card on its table leads to it, for as long as it is played there.
+3. The card on its table leads to it, for as long as it is played there and the evening has not ended.
 4. Pages of the core lead to the evening.
 """
 
 import secrets
+import time
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -23,7 +24,7 @@ from companion.games.changes import Setup
 from companion.rules.house_rules import HouseRules
 from companion.rules.language import Text, _
 from companion.rules.names import name_key
-from companion.rules.problems import NotFound, Problem, Refused
+from companion.rules.problems import Conflict, NotFound, Problem, Refused
 from companion.storage.database import db, reading
 from companion.storage.links import GONE, new_link
 from companion.storage.models import Club, Evening, Game, Player, StoredSeat, TableCard
@@ -31,8 +32,11 @@ from companion.storage.models import Club, Evening, Game, Player, StoredSeat, Ta
 if TYPE_CHECKING:
     from companion.games.game import GameRecord
 
+OPEN_SECONDS = 12 * 3600  # an evening ends this long after its last change, unless the organiser finishes it
+
 _other_game = aliased(Game)
 IS_SEATED = exists().where(_other_game.evening_id == Evening.id, ~_other_game.deleted)  # no other evening is listed
+NOT_AT_TABLE = Game.evening_id.is_(None)
 NEWEST_FIRST = (Evening.date.desc(), Evening.id.desc())
 
 
@@ -85,14 +89,25 @@ def table_problems(setup: Setup) -> Iterator[Problem]:
 
 
 def keep_evening_in_step(old: "GameRecord", new: "GameRecord") -> None:
-    """Runs before a game is saved. Raises Refused if the change would make nonsense of its evening."""
+    """Runs before a game is saved. Raises Refused if the change would make nonsense of its evening.
+
+    A change keeps an open evening open for longer, and reopens none that has ended.
+    """
     if new.at_table is None:
         return
     evening = db.session.get_one(Evening, new.at_table.evening_id)
     _require_agreed_rules(old, new, evening.format)
+    _require_agreed_length(old, new, evening.format["rounds"])
     _require_no_head_start(old, new)
+    if old.in_statistics and not new.in_statistics:
+        raise Refused(Problem("evening-rules", _("Every table’s game counts in its evening, unless you delete it.")))
     if not new.deleted and (old.deleted or new.names != old.names):
         _require_one_table_each(new, new.at_table)
+    if old.score.finished and not new.score.finished and new.history.steps[-1].change.step != "do":
+        _require_latest_sitting(new.at_table)
+    now = time.time()
+    if evening.open_until > now:
+        evening.open_until = now + OPEN_SECONDS
 
 
 def _require_agreed_rules(old: "GameRecord", new: "GameRecord", agreed: Mapping[str, Any]) -> None:
@@ -101,6 +116,22 @@ def _require_agreed_rules(old: "GameRecord", new: "GameRecord", agreed: Mapping[
     if rules not in (old_rules, (agreed["edition"], agreed["house_rules"])):
         why = _("All tables of an evening play by the same rules. The organiser can change them for the evening.")
         raise Refused(Problem("evening-rules", why))
+
+
+def _require_agreed_length(old: "GameRecord", new: "GameRecord", rounds: int) -> None:
+    length = (new.setup.length, new.setup.target)
+    agreed = (max(rounds, old.score.played), None)
+    if length not in (agreed, (old.setup.length, old.setup.target)):
+        why = _("All tables play the same number of rounds. The organiser can change it for the evening.")
+        raise Refused(Problem("evening-rules", why))
+
+
+def _require_latest_sitting(table: AtTable) -> None:
+    """Undo must not restart a game whose players have moved on to other tables."""
+    later = exists().where(Game.evening_id == table.evening_id, Game.sitting > table.sitting, ~Game.deleted)
+    if db.session.scalar(select(later)):
+        why = _("These players now sit at other tables, so this game cannot go on. You can still correct its rounds.")
+        raise Conflict(Problem("sitting-over", why))
 
 
 def _require_no_head_start(old: "GameRecord", new: "GameRecord") -> None:
@@ -165,6 +196,7 @@ _IS_NOW_AT_TABLE = and_(
     Game.sitting == _latest_sitting.scalar_subquery(),
     Game.table_number == TableCard.number,
     ~Game.deleted,
+    exists().where(Evening.id == Game.evening_id, Evening.open_until > bindparam("now")).correlate(Game),
 )
 _CARD = (
     select(TableCard.scorebook_id, TableCard.number, Game.uid, Game.id, Game.version)
@@ -199,7 +231,7 @@ def card_link(key_or_link: str, game_uid: str | None = None) -> str:
 
 def find_card(link: str) -> Card | None:
     with db.engine.connect() as connection:
-        row = connection.execute(_CARD, {"key": link[:_KEY_LENGTH]}).first()
+        row = connection.execute(_CARD, {"key": link[:_KEY_LENGTH], "now": time.time()}).first()
     return Card._make(row) if row else None
 
 
@@ -208,7 +240,10 @@ def follow_card(link: str) -> Card:
     card = find_card(link)
     if card is None:
         raise NotFound(GONE)
-    if card.uid is None or link != card_link(link, card.uid):
+    if card.uid is None:
+        why = _("There is no game at this table now. Only the organiser can change an earlier one.")
+        raise MovedOn(Problem("table-moved-on", why))
+    if link != card_link(link, card.uid):
         why = _("This table has moved on to another game. Only the organiser can change an earlier one.")
         raise MovedOn(Problem("table-moved-on", why))
     return card
@@ -233,6 +268,18 @@ def evening_links(evening_id: int) -> tuple[str, str]:
     with reading():
         row = db.session.execute(query.where(Evening.id == evening_id)).one()
     return row.watch_link, row.uid
+
+
+def results_shown(scorebook_id: int) -> tuple[bool, bool]:
+    """Returns whether the scorebook shows a season, and whether it shows standings.
+
+    The games at a club's tables count in its season alone, so a club that plays no others has no standings.
+    """
+    games = exists().where(Game.scorebook_id == scorebook_id, ~Game.deleted, NOT_AT_TABLE)
+    evenings = exists().where(Evening.scorebook_id == scorebook_id, IS_SEATED)
+    with reading():
+        has_season = bool(db.session.scalar(select(evenings)))
+        return has_season, not has_season or bool(db.session.scalar(select(games)))
 
 
 def tonight(scorebook_id: int, now: datetime) -> Evening | None:

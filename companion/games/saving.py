@@ -64,6 +64,7 @@ class NextRound(NamedTuple):
 
     seen: int  # how many rounds it knows of, removed ones too
     again: bool  # the round counts even if another phone has just saved an equal one
+    from_paper: bool = False  # the rounds count even though the game was ended
 
 
 @changes_game
@@ -76,7 +77,7 @@ def save_rounds(
     the players must be asked, and Conflict if a `NextRound` is not the next.
     """
     if isinstance(answer, NextRound):
-        _require_next(game, sent[""], answer)
+        _require_next(game, next(iter(sent.values())), answer)
     unsent = _checked(game, sent)
     if not unsent:
         return game
@@ -111,7 +112,7 @@ def _require_next(game: GameRecord, unsent: UnsentRound, claim: NextRound) -> No
                 raise Conflict(Problem("same-round", _("Another phone has just saved this same round.")))
     if claim.seen != game.rounds_recorded:
         raise Conflict(OUTDATED)
-    if game.score.finished:
+    if game.score.over or (game.setup.ended and not claim.from_paper):
         raise Conflict(GAME_OVER)
 
 

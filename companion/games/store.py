@@ -348,13 +348,13 @@ def _game_columns(game: GameRecord) -> Columns:
 
 
 def _seat_columns(game: GameRecord, person: int) -> Columns:
-    columns: Columns = dict.fromkeys(("seat", "rank", "place", "total", "wins"))
+    columns: Columns = dict.fromkeys(("seat", "rank", "place", "total", "wins", "has_left"))
     seated = [seat.person for seat in game.setup.seats]
     if person not in seated:
         return columns
     seat = seated.index(person)
     score = game.score
-    columns.update(seat=seat, total=score.totals[seat], wins=score.wins[seat])
+    columns.update(seat=seat, total=score.totals[seat], wins=score.wins[seat], has_left=game.setup.seats[seat].left)
     if score.has_begun:
         columns["place"] = game.own_score.ranks[seat]
         if score.finished:

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, exists, func, select
 from companion.scorebook.players import recent_names
 from companion.storage.database import db, reading, writing
 from companion.storage.links import new_link
-from companion.storage.models import Game, Import, Scorebook, Setting, StoredTally
+from companion.storage.models import Club, Game, Import, Scorebook, Setting, StoredTally
 
 _HOST_LINK = select(Setting.value).where(Setting.name == "host_link")
 
@@ -19,7 +19,7 @@ class Household(NamedTuple):
     link: str
     games: int
     changed_at: float | None
-    names: list[str]
+    names: list[str]  # the club's name, or else those of a few players
 
 
 def stored_host_link() -> str | None:
@@ -50,15 +50,21 @@ def households(*which: ColumnElement[bool], skip: int = 0, most: int | None = No
     latest = func.max(Game.changed_at)
     held_by_imports = select(Import.holding_id).where(Import.holding_id.is_not(None))
     query = (
-        select(Scorebook.id, Scorebook.link, func.count(Game.id), latest)
+        select(Scorebook.id, Scorebook.link, func.count(Game.id), latest, Club.name)
+        .select_from(Scorebook)
         .outerjoin(Game)
+        .outerjoin(Club, Club.scorebook_id == Scorebook.id)
         .where(Scorebook.id.not_in(held_by_imports), *which)
-        .group_by(Scorebook.id)
+        .group_by(Scorebook.id, Club.name)
         .order_by(latest.is_not(None), latest.desc(), Scorebook.id.desc())
     )
     with reading():
         rows = db.session.execute(query.offset(skip).limit(most)).all()
-    return [Household(number, link, games, at, recent_names(number)[:6]) for number, link, games, at in rows]
+    found = []
+    for number, link, games, changed_at, club_name in rows:
+        names = [club_name] if club_name else recent_names(number)[:6]
+        found.append(Household(number, link, games, changed_at, names))
+    return found
 
 
 def numbered_households(numbers: tuple[int, ...]) -> list[Household]:

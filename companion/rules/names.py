@@ -17,6 +17,12 @@ def name_key(name: str) -> str:
     return "".join(letter for letter in letters if not letter.isspace() and letter.isprintable())
 
 
+def sort_key(name: str) -> tuple[str, str]:
+    """Returns a key that sorts names by the alphabet, with Éli beside Eli."""
+    key = name_key(name)
+    return _without_accents(key), key
+
+
 def same_names(names: Sequence[str]) -> Iterator[Problem]:
     """Yields a problem for each name that repeats an earlier one."""
     seen: dict[str, str] = {}

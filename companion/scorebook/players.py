@@ -13,7 +13,7 @@ from companion.games.at_table import sittings_of
 from companion.games.game import new_version
 from companion.games.store import touch_evenings
 from companion.rules.language import _
-from companion.rules.names import name_key
+from companion.rules.names import name_key, sort_key
 from companion.rules.problems import Problem, Refused
 from companion.storage.database import db, reading, writing
 from companion.storage.models import FormerName, Game, Player, StoredSeat
@@ -41,7 +41,7 @@ class Merge(NamedTuple):
 def list_players(scorebook_id: int) -> list[Player]:
     """Returns the listed players by name."""
     with reading():
-        return list(db.session.scalars(_listed(scorebook_id).order_by(Player.name_key)))
+        return sorted(db.session.scalars(_listed(scorebook_id)), key=lambda player: sort_key(player.name))
 
 
 def recent_names(scorebook_id: int) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, case, func, select
 from sqlalchemy.orm import aliased
 
+from companion.games.at_table import NOT_AT_TABLE
 from companion.rules.editions import EDITIONS, Edition
 from companion.rules.language import Text
 from companion.rules.scoring import Tally, shared_ranks
@@ -117,7 +118,7 @@ def head_to_head(scorebook_id: int, period: Period, player_id: int) -> list[Meet
 
 
 def _counted(scorebook_id: int) -> tuple[ColumnElement[bool], ...]:
-    return Game.scorebook_id == scorebook_id, ~Game.deleted, Game.in_statistics.is_(True)
+    return Game.scorebook_id == scorebook_id, ~Game.deleted, Game.in_statistics.is_(True), NOT_AT_TABLE
 
 
 def _how_often(outcome: ColumnElement[bool]) -> ColumnElement[int]:

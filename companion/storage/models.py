@@ -4,7 +4,7 @@ import time
 from datetime import date
 from typing import Annotated, Any
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, UniqueConstraint, false, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from companion.storage.database import Model
@@ -86,9 +86,7 @@ class Club(Model):
     scorebook_id: Mapped[InScorebook] = mapped_column(primary_key=True)
     name: Mapped[str]
     watch_link: Mapped[str] = mapped_column(unique=True)
-    season_first: Mapped[date | None]
-    season_last: Mapped[date | None]
-    season_best: Mapped[int | None]
+    season: Mapped[dict[str, Any]] = mapped_column(JSON, server_default="{}")  # a `SeasonRules`
 
 
 class TableCard(Model):
@@ -115,7 +113,11 @@ class Evening(Model):
     version: Mapped[str]  # changes with any of its games
     date: Mapped[date]
     format: Mapped[dict[str, Any]] = mapped_column(JSON)
-    expected: Mapped[list[str]] = mapped_column(JSON)
+    title: Mapped[str] = mapped_column(server_default="")
+    in_season: Mapped[bool] = mapped_column(server_default=true())
+    open_until: Mapped[float] = mapped_column(Double, server_default="0")  # after that, the table cards change nothing
+    expected: Mapped[list[str]] = mapped_column(JSON)  # the names of those who wait for a seat
+    gone: Mapped[list[str]] = mapped_column(JSON, server_default="[]")  # and of those who have one, but went home
 
 
 class SavedRules(Model):
@@ -187,6 +189,7 @@ class StoredSeat(Model):
     place: Mapped[int | None]  # as it stands, once the game has begun
     total: Mapped[int | None] = mapped_column(BigInteger)
     wins: Mapped[int | None]
+    has_left: Mapped[bool | None]
 
     player: Mapped[Player] = relationship(foreign_keys=player_id, lazy="joined")
 

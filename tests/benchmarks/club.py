@@ -27,7 +27,7 @@ def rows():
         card = re.search(r"/t/\w{32}", organiser.get("/club/cards.html").decode())[0]
         pages = {
             "The organiser's evening": page,
-            "Ticking who came": "/club/new",
+            "Ticking who came": f"/club/new?uid={'a' * 32}",
             "Next sitting": f"{page}/next",
             "Swapping": f"{page}/swap",
             "The members": "/club/members",
@@ -40,7 +40,6 @@ def rows():
             "A table's scoreboard": _path(table["score_url"]),
             "Home": "/",
             "History": "/history",
-            "Standings": "/standings",
         }
         for what, path in pages.items():
             # A correction comes before each, so that nothing is answered from what was kept.

@@ -2,17 +2,19 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.people import paths
-
 MEMBERS = ["Ana", "Ben", "Corrie", "Dee", "Eli", "Fay", "Gus", "Hal", "Ida", "Jos", "Kim", "Lou", "Max", "Nel", "Otto"]
+SURNAMES = [
+    f"{start}{end}" for start in ("Berg", "Heuvel", "Water", "Linden") for end in ("", "s", "man", "hof", "broek")
+]
 TV = {"viewport": {"width": 1920, "height": 1080}, "has_touch": False}
 
 
 def tick(phone, *names):
     for name in names:
-        phone.page.get_by_label(name, exact=True).click()
+        phone.page.get_by_label(name, exact=len(name) < 9).click()
         phone.taps += 1
 
 
@@ -21,15 +23,23 @@ def running_tables(organiser):
     return [f"/api/games/{link[-32:]}" for link in links]
 
 
-def finish(server, tables):
+def finish(server, tables, seen=0):
     for api in tables:
         seats = len(server.call("GET", api)[1]["players"])
-        body = {"id": "r", "seen": 0, "ending": "out", "racks": ["", 1, 2, 3][:seats]}
+        body = {"id": f"r{seen}", "seen": seen, "ending": "out", "racks": ["", 1, 2, 3][:seats]}
         assert server.call("POST", f"{api}/rounds", body)[0] == 201
 
 
 def fits(wall):
-    return wall.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    """Whether every name that shows is whole and on the screen."""
+    return wall.page.evaluate("""() => {
+      const inside = [...document.querySelectorAll(".panel bdi")].every((name) => {
+        const [own, room] = [name, name.parentElement].map((node) => node.getBoundingClientRect());
+        const whole = name.scrollWidth <= own.width + 1 && own.right <= room.right;
+        return whole && own.right <= innerWidth && own.bottom <= innerHeight;
+      });
+      return inside && document.documentElement.scrollHeight <= innerHeight;
+    }""")
 
 
 def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, server):
@@ -66,7 +76,11 @@ def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, serve
         table.shows(f"Sitting {number}, table 1")
         assert (coming_or_going in organiser(".club-tables").first.inner_text()) == (number == 2)
         finish(server, running_tables(organiser))
-    assert organiser.taps == 22
+    organiser.shows("All tables have finished")
+    organiser.tap("Finish the evening")
+    wall.shows("the evening")
+    table.shows("no game at this table now")
+    assert organiser.taps == 23
 
     organiser.page.reload()
     organiser.tap("Sitting 1")
@@ -80,24 +94,93 @@ def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, serve
     assert (wall(".panel").count(), fits(wall)) == (2, True)
 
 
-def test_the_wall_fits_forty_players_and_turns_pages_for_more(phone, server):
-    names = [f"Wilhelmina van den Bergh {number}" for number in range(60)]
-    created = server.call("POST", "/api/evenings", {"edition": "classic", "players": names[:40], "rounds": 1})[1]
-    urls = paths({name: created[name] for name in ("api_url", "watch_url")})
-    tables = server.call("POST", f"{urls['api_url']}/sittings", {})[1]["sittings"][0]["tables"]
-    apis = [f"/api/games/{table['api_url'][-32:]}" for table in tables]
-    wall = phone(f"{urls['watch_url']}/wall", **TV)
-    for now_finishing, lines in (([], 40), (apis[:1], 80), (apis[1:], 60)):
-        finish(server, now_finishing)
-        wall.page.reload()
-        assert (wall(".panel bdi:visible").count(), fits(wall)) == (lines, True)
-
-    server.call("POST", f"{urls['api_url']}/sittings", {"present": names})
+@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1280, 720)])
+def test_the_wall_shows_forty_long_names_whole_and_turns_pages_for_more(phone, host, width, height):
+    names = [f"Elisabeth van {word} {surname}" for word in ("der", "den", "de") for surname in SURNAMES]
+    evening = host.starts_evening(names[:40])
+    evening.seat()
+    wall = phone(f"{evening.members}/wall", **TV | {"viewport": {"width": width, "height": height}})
     wall.page.clock.install()
-    wall.page.reload()
-    assert (wall(".panel li:visible").count(), fits(wall)) == (12, True)
-    wall.page.clock.fast_forward(10_000)
-    expect(wall(".panel li:visible")).to_have_count(3)
+
+    def in_two_turns(selector):
+        wall.page.reload()
+        seen = set()
+        for _turn in range(2):
+            assert fits(wall)
+            seen.update(wall(f"{selector}:visible").all_inner_texts())
+            wall.page.clock.fast_forward(10_000)
+        return seen
+
+    assert in_two_turns(".tables bdi") == set(names[:40])
+    first, *others = evening.tables()
+    first.play(["", 1, 2, 3])
+    assert in_two_turns(".ranking bdi") == set(names[:40])
+    for table in others:
+        table.play(["", 10, 20, 30])
+    evening.plays(top=8), evening.finish()
+    assert in_two_turns(".ranking bdi") == set(names[:40])
+
+    host.starts_evening(names).seat()
+    assert in_two_turns(".tables bdi") == set(names)
+
+
+def test_a_waiting_card_and_the_organiser_outlive_the_members_link(phone, host):
+    evening = host.starts_evening(["Ana", "Ben"])
+    table, member = phone(evening.cards()[0]), phone(evening.members)
+    host.submit("/club/links/members")
+    member.shows("no longer works", "#connection")
+    evening.seat()
+    table.shows("Sitting 1, table 1")
+
+
+def test_an_evening_with_a_paper_table_and_a_final(phone, server):
+    organiser = phone("/club")
+    organiser("#names").fill("\n".join(MEMBERS[:14]))
+    organiser.tap("Title, date and season")
+    organiser("#title").fill("Spring cup")
+    organiser("summary b").click()
+    organiser("#rounds").fill("2")
+    organiser.shows("2 rounds ·", "#rules-line")
+    organiser.tap("Seat the tables")
+    page = organiser.page.url
+    organiser.page.go_back()
+    expect(organiser.page).to_have_url(page)
+
+    organiser.tap("Someone arrives")
+    organiser("#names").fill("Otto")
+    organiser.page.get_by_label("Now, at table 4").click()
+    organiser.tap("Add them")
+    organiser.shows("Otto", ".club-tables li:last-child")
+    leaver = organiser(".club-tables li:nth-child(2) bdi").last.inner_text()
+    for number in range(2):
+        finish(server, running_tables(organiser)[1:], number)
+    organiser.tap("Someone leaves")
+    organiser.tap(leaver)
+    organiser.shows("has gone home")
+    organiser.tap("Next sitting")
+    organiser.tap("End them and seat the tables")
+    assert leaver not in organiser(".club-tables").first.inner_text()
+
+    organiser.tap("Enter from paper", "#sitting-1")
+    for box, points in zip(organiser(".boxes input").all(), [0, 40, 50, 60, 0, 70, 80, 90], strict=True):
+        box.fill(str(points))
+    organiser.tap("Save the rounds")
+    for number in range(2):
+        finish(server, running_tables(organiser), number)
+    organiser.shows("All tables have finished")
+    organiser.tap("Next sitting")
+    organiser.tap("Make it a final")
+    tick(organiser, "A final for the top 4")
+    organiser.tap("Seat the tables")
+    champion = organiser(".club-tables bdi").first.inner_text()
+    for number in range(2):
+        finish(server, running_tables(organiser), number)
+    organiser.shows("All tables have finished")
+    organiser.tap("Finish the evening")
+    organiser.shows(f"{champion} wins the evening")
+    organiser.tap("Send the result")
+    expect(organiser("#picture")).to_have_attribute("src", re.compile("^blob:"))
+    expect(organiser("#text")).to_have_value(re.compile(f"Spring cup.*Final\n1. {champion}: 2 wins · \\+12", re.S))
 
 
 def test_a_round_that_waited_on_a_phone_stays_out_of_the_next_sitting(phone, host):

@@ -37,12 +37,12 @@ def test_a_late_correction_reaches_the_evening_the_season_and_the_wall(host, gue
         (4, "Cy", 0, -3),
         (4, "Dee", 0, -3),
     ]
-    assert rows(guest, f"{evening.members}/season.csv")[0] == ["1", "Ana", "1", "6", "4", "1", "1"]
+    assert rows(guest, f"{evening.members}/season.csv")[0] == ["1", "Ana", "1", "6", "4", "1", "1", "1", "6"]
     version = guest.get(f"/api/clubs/{evening.members[-32:]}/version").json
 
     first.correct("r1", ["" if name == "Dee" else 10 for name in first.column("name")])
     assert evening.ranking[:2] == [(1, "Dee", 1, 30), (2, "Ben", 1, -7)]
-    assert rows(guest, f"{evening.members}/season.csv")[0] == ["1", "Dee", "1", "30", "4", "1", "1"]
+    assert rows(guest, f"{evening.members}/season.csv")[0] == ["1", "Dee", "1", "30", "4", "1", "1", "1", "30"]
     assert guest.get(f"/api/clubs/{evening.members[-32:]}/version").json != version
     first.undo()
     assert evening.ranking[0] == (1, "Ana", 1, 6)
@@ -137,12 +137,12 @@ def test_the_organiser_is_told_when_lots_decide_a_final(host):
     assert f"lots were drawn. Left out: {left_out[0]} and {left_out[1]}." in words(page)
 
 
-def test_a_double_tap_seats_once(host):
-    fields = {"uid": "a" * 32, "names": "Ana, Ben", "edition": "classic", "rounds": 1, "end_tables": "yes"}
+def test_an_old_page_seats_nobody(host):
+    fields = {"uid": "a" * 32, "names": "Ana, Ben", "edition": "classic", "rounds": 1}
     page, same = (host.submit("/club/new", fields).request.path for _ in range(2))
-    fields = {"seating_version": seating_version(host, page), "names": "Ana, Ben", "end_tables": "yes"}
+    fields = host.form_on(f"{page}/next")
     host.submit(f"{page}/next", fields)
-    assert "seated in the meantime" in words(host.submit(f"{page}/next", fields))
+    assert "changed in the meantime" in words(host.submit(f"{page}/next", fields))
     assert (same, len(host.games())) == (page, 2)
 
 
@@ -150,12 +150,12 @@ def test_a_new_evening_starts_from_the_last_and_asks_about_its_tables(host):
     evening = host.starts_evening(FOUR, edition="xp", rounds=3, ranking="places")
     evening.seat()
     assert re.search(
-        "XP.* 3 rounds · Mix everyone · Ranked by places .*Table 1 is still playing", host.reads("/club/new")
+        "XP.* Ranked by places · 3 rounds · Mix everyone .*Table 1 is still playing", host.reads("/club/new")
     )
     fields = {"uid": "a" * 32, "names": "Ana, Ben", "edition": "xp", "rounds": 3}
     assert host.submit("/club/new", fields).status_code == 409
-    host.submit("/club/new", fields, end_tables="yes")
-    assert evening.tables()[0].state["finished"]
+    host.submit("/club/new", fields, may_end=host.form_on(f"/club/new?uid={'a' * 32}")["may_end"])
+    assert (evening.tables()[0].state["finished"], evening.state["finished"]) == (True, True)
 
 
 @pytest.mark.both_databases
@@ -197,13 +197,13 @@ def test_the_season_takes_the_best_evenings_of_its_period(host, guest):
         evening.plays()
     host.submit("/club/season", first="2026-01-01", best=1)
     season = [
-        (name, points, played) for _, name, _, points, _, played, _ in rows(guest, f"{evening.members}/season.csv")
+        (name, points, played) for _, name, _, points, _, played, *_ in rows(guest, f"{evening.members}/season.csv")
     ]
     assert season == [("Ana", "6", "2"), ("Ben", "3", "3"), ("Cy", "-1", "2"), ("Dee", "-2", "2")]
     assert rows(guest, f"{evening.members}/season.csv?best=")[0][3] == "13"
 
     host.starts_evening(FOUR, house_rules={"scoring": "penalties"}, date="2026-02-01").plays()
-    assert "3 evenings are left out" in guest.reads(f"{evening.members}/season")
+    assert "1 evening is left out" in guest.reads(f"{evening.members}/season")
 
 
 def test_a_deleted_evening_comes_back_without_the_game_that_was_deleted_before(host):

@@ -61,9 +61,13 @@ def test_a_merged_player_has_one_line_in_the_season(host):
 @pytest.mark.both_databases
 @pytest.mark.parametrize("way", ["file", "brought along", "both"])
 def test_a_club_moves_whole(host, guest, way):
-    evening = host.starts_evening(FOUR, ranking="places")
+    tournament = host.starts_evening(["Gus", "Hal"], title="Open", in_season=False, date="2026-01-01")
+    tournament.plays(), tournament.finish()
+    evening = host.starts_evening(FOUR, ranking="places", title="Spring cup")
     evening.plays()
     evening.plays(top=4)
+    host.submit(f"{evening.page}/arrive", names="Xan")
+    host.submit(f"{evening.page}/leave", player=host.player_ids()["Ben"])
     host.submit("/club/members", names="Wim")
     host.submit("/club/links", name="The Jokers")
     host.submit("/club/season", best=5)

@@ -149,6 +149,8 @@ def test_the_host_lists_and_removes_scorebooks(app, host, guest):
     assert guest.client.get(invitation).status_code == 303
     printed = run_companion("scorebooks", "--host", "127.0.0.1", COMPANION_DATA=data).stdout
     assert f"1 game: Ana, Ben, Cy, Dee\nhttp://127.0.0.1:8000{host.scorebook_url}\n" in printed
+    host.submit("/club/links", name="The Jokers")
+    assert "1 game: The Jokers\n" in run_companion("scorebooks", COMPANION_DATA=data).stdout
 
 
 @pytest.mark.both_databases

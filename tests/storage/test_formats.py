@@ -78,6 +78,18 @@ def test_a_migrated_scorebook_has_its_standings_history_rematches_and_rules(tmp_
 
 
 @pytest.mark.both_databases
+@pytest.mark.parametrize("source", ["database", "file"])
+def test_an_older_clubs_season_keeps_its_measure(source, tmp_path, make_app, database_url):
+    if source == "database":
+        person = open_database("database-0004.sqlite3", tmp_path, make_app, database_url)
+    else:
+        person = Person(make_app(DATABASE_URL=database_url))
+        person.upload("/import/scorebook", (FIXTURES / "scorebook-2.json").read_bytes())
+    person.starts_evening(["Ana", "Ben"], ranking="points").plays()
+    assert "1 evening · Ranked by places · penalties only" in person.reads("/club/season")
+
+
+@pytest.mark.both_databases
 def test_the_migrations_make_the_tables_that_the_code_expects(app):
     with app.app_context(), db.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), db.metadata) == []

@@ -35,8 +35,9 @@ class Scene:
 
     def opens_a_club(self):
         """An evening of four, whose first sitting is over."""
-        self.evening = self.owner.starts_evening(["Secret", *FOUR[1:]])
+        self.evening = self.owner.starts_evening(["Secret", *FOUR[1:]], rounds=2)
         self.table = self.evening.plays()[0]
+        self.table.change(ended=True)
         self.uid = self.evening.page[-32:]
         urls = self.evening.members, self.evening.cards()[0], self.evening.api
         self.links |= {kind: url[-32:] for kind, url in zip(CLUB_LINKS, urls, strict=True)}
@@ -130,10 +131,16 @@ def swapping(scene):
     return {"seating_version": scene.seating_version, "one": ids["Ben"], "other": ids["Cy"]}
 
 
+def on_paper(scene):
+    boxes = {f"boxes-{seat}": str(seat) for seat in range(4)}
+    return boxes | {"version": scene.table.version, "blocked": "", "sat_out": ""}
+
+
 FORMAT = {"rounds": 3, "seating": "rank", "ranking": "places", "carry": True}
 TYPED_FORMAT = TYPED_RULES | FORMAT | {"measure": "places", "ranking": "wins"}
-TURNOUT = {"here": "2", "names": "Wim\nXan", "end_tables": "yes"}
-SEASON = {"first": "2020-01-01", "last": "2030-01-01", "best": "3"}
+TYPED_FORMAT |= {"title": "T", "date": "2026-01-01", "out_of_season": "yes"}
+TURNOUT = {"here": "2", "names": "Wim\nXan", "may_end": "a" * 32}
+SEASON = {"first": "2020-01-01", "last": "2030-01-01", "best": "3", "measure": "points", "scoring": "signed"}
 
 ROUTES = {
     "asset": Route(ANYONE, path={"name": "game.css"}),
@@ -227,7 +234,10 @@ ROUTES = {
     "exchange.copy_and_switch": Route(SCOREBOOK_LINK),
 }
 CLUB_ROUTES = {
-    "clubs_api.create_evening": Route(ANYONE, RULES | FORMAT | {"players": FOUR, "date": "2026-01-01"}),
+    "clubs_api.create_evening": Route(
+        ANYONE, RULES | FORMAT | {"players": FOUR, "date": "2026-01-01", "title": "T", "in_season": False}
+    ),
+    "clubs_api.finish": Route(EVENING),
     "clubs_api.show_evening": Route(EVENING),
     "clubs_api.add_sitting": Route(
         EVENING, {"present": ["Secret", *FOUR[1:]], "top": 4, "carry": True, "end_tables": True}
@@ -236,6 +246,7 @@ CLUB_ROUTES = {
     "club.watch": Route(MEMBERS),
     "club.watch_evening": Route(MEMBERS),
     "club.watch_season": Route(MEMBERS, SEASON),
+    "club.result": Route(MEMBERS),
     "club.wall": Route(MEMBERS),
     "club.evening_sheet": Route(MEMBERS, {"paper": "a4"}, {"part": "ranking"}),
     "club.scoresheets": Route(MEMBERS, {"paper": "a4"}),
@@ -255,7 +266,12 @@ CLUB_ROUTES = {
     ),
     "evening.take_back": Route(SCOREBOOK_GAME, lambda scene: {"seating_version": scene.seating_version}),
     "evening.swap": Route(SCOREBOOK_GAME, swapping),
-    "evening.change_format": Route(SCOREBOOK_GAME, TYPED_FORMAT),
+    "evening.arrive": Route(SCOREBOOK_GAME, TURNOUT | {"table": ""}),
+    "evening.leave": Route(SCOREBOOK_GAME, lambda scene: {"player": scene.owner.player_ids()["Ben"]}),
+    "evening.paper": Route(SCOREBOOK_GAME, on_paper, {"sitting": 1, "table": 1}),
+    "evening.finish": Route(SCOREBOOK_GAME, {"may_end": "a" * 32}),
+    "evening.reopen": Route(SCOREBOOK_GAME),
+    "evening.change_evening": Route(SCOREBOOK_GAME, TYPED_FORMAT),
     "evening.delete_evening": Route(SCOREBOOK_GAME),
     "evening.restore_evening": Route(SCOREBOOK_GAME, {"mark": "m"}),
 }

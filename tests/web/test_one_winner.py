@@ -147,6 +147,45 @@ def check_pdf(host, game, winners):
     assert named(r"Finished after(.*?) (?:wins?|share the win) ", text) == winners
 
 
+def check_evening(host, evening, places, finalists):
+    """Returns the address of its ranking's sheet, without the ending."""
+    shared = f"{evening.members}/evenings/{evening.page[-32:]}"
+    ranked = [evening.page, evening.members, f"{evening.members}/wall", f"{shared}/ranking.html"]
+    for url in (*ranked, f"{shared}/result", evening.cards()[0]):
+        assert named(r">([^<>]*) wins? the evening", re.sub("</?bdi>", "", host.get(url).text)) == first(places), url
+    for url in ranked:
+        table = re.search(r"<table.*?</table>", host.get(url).text, re.S)[0]
+        headings, *lines = (re.sub("<.*?>", " ", row).split() for row in table.split("</tr>")[:-1])
+        block = lines[1 : len(finalists) + 1]
+        assert (lines[0][0].rstrip(","), {line[1] for line in block}) == ("Final", set(finalists)), url
+        assert {line[1]: int(line[0]) for line in block if line[0] != "–"}.items() <= places.items()
+        assert ("Average" in headings) == ("penalties only" in host.reads(evening.members)), url
+        check_figures_explain([line for line in block if line[0] != "–"], headings)
+    assert "lowest wins" not in host.reads(f"{shared}/ranking.html").lower()
+    rows = list(csv.DictReader(host.get(f"{shared}/ranking.csv").data.decode("utf-8-sig").splitlines()))
+    assert {row["Player"] for row in rows if row["Scores of"].startswith("Final")} == set(finalists)
+    assert {row["Player"]: int(row["Place"]) for row in rows if row["Place"]}.items() <= places.items()
+    return f"{shared}/ranking"
+
+
+def check_figures_explain(lines, headings):
+    """Anyone who sorts a block by the figures that it shows gets its places."""
+    figures = {line[1]: [float(each.replace("−", "-")) for each in line[2:]] for line in lines}
+    if "Average" in headings:
+        most = max(own[-1] for own in figures.values())
+        figures = {name: [own[-1] >= most / 2, *own[:-2], -own[-2]] for name, own in figures.items()}
+    assert places_by(figures) == {line[1]: int(line[0]) for line in lines}
+
+
+def champions(host):
+    """Those whom History names as the winners of an evening."""
+    return {
+        name
+        for names in re.findall(r"table \d · ([^·]*?) wins? the evening", host.reads("/history"))
+        for name in NAME.findall(names)
+    }
+
+
 def games_won(host):
     return +Counter({name: line.games_won for name, line in host.standings().items()})
 
@@ -198,16 +237,17 @@ def test_an_evening_has_one_winner(host, request, seed):
     places = places_by({name: (name in finalists, in_final.get(name, merits[name])) for name in EIGHT})
 
     assert {name: place for place, name, *_ in evening.ranking} == places
-    won = Counter(first(places))
     for pencil in earlier:
         check_game(host, pencil, pencil.places(), first(pencil.places()))
-        won.update(first(pencil.places()))
     for pencil in final:
         check_game(host, pencil, places, first(places))
-    assert games_won(host) == won
+    assert evening.finish().json["finished"]
+    sheet = check_evening(host, evening, places, finalists)
     if seed < 2:
         request.getfixturevalue("pango")
         check_pdf(host, final[-1].game, first(places))
+        (page,) = pdf_pages(host.get(f"{sheet}.pdf").data)
+        assert (named(r"^(.*?) wins? the evening", page), "Final" in page) == (first(places), True)
 
 
 @pytest.mark.parametrize("edition", ["classic", "tournament"])
@@ -300,24 +340,24 @@ def evening_with_a_final(host):
 @pytest.mark.both_databases
 def test_a_finals_table_follows_whatever_changes_its_evening(host, guest):
     evening, earlier, final = evening_with_a_final(host)
-    assert ("Ana wins the evening" in host.reads(final.page), games_won(host)) == (True, {"Ana": 2})
+    assert ("Ana wins the evening" in host.reads(final.page), champions(host)) == (True, {"Ana"})
 
     assert guest.upload("/import/scorebook", host.get("/scorebook.json").data).status_code == 200
-    assert games_won(guest) == {"Ana": 2}
+    assert champions(guest) == {"Ana"}
 
     version = final.version
     earlier.correct("r1", ["" if name == "Ben" else 1 for name in earlier.column("name")])
-    assert ("Ben wins the evening" in host.reads(final.page), games_won(host)) == (True, {"Ben": 2})
+    assert ("Ben wins the evening" in host.reads(final.page), champions(host)) == (True, {"Ben"})
     assert final.version != version
     earlier.undo()
 
     url = f"{evening.page}/format"
     host.submit(url, host.form_on(url), measure="points")
-    assert games_won(host) == {"Ben": 2}
+    assert champions(host) == {"Ben"}
     host.submit(url, host.form_on(url), carry="")
-    assert games_won(host) == {"Ben": 1, "Cy": 1}
+    assert champions(host) == {"Cy"}
     final.change(ended=False)
-    assert ("wins the evening" in host.reads(final.page), games_won(host)) == (False, {"Ben": 1})
+    assert ("wins the evening" in host.reads(final.page), champions(host)) == (False, set())
 
 
 def test_merging_two_players_can_change_the_evenings_winner(host):
@@ -325,10 +365,10 @@ def test_merging_two_players_can_change_the_evenings_winner(host):
     for present in (["Eli", "Fay"], ["Eli", "Fay"], ["Eli", "Fay"], FOUR):
         evening.plays(present=present)
     evening.plays(present=FOUR, top=4)
-    assert games_won(host) == {"Ana": 2, "Eli": 3}
+    assert champions(host) == {"Ana"}
     ids = host.player_ids()
     host.submit("/players", leaving=ids["Eli"], staying=ids["Ben"])
-    assert games_won(host) == {"Ana": 1, "Ben": 4}
+    assert champions(host) == {"Ben"}
 
 
 def test_at_a_clubs_table_a_handicap_counts_in_the_game_and_not_in_the_evening(host):
@@ -351,4 +391,4 @@ def test_stored_games_are_ranked_again_by_a_new_release(make_app):
         db.session.execute(update(Setting).where(Setting.name == "scoring").values(value="an older release"))
         db.session.commit()
     make_app()
-    assert games_won(host) == {"Ana": 2, "Fay": 1}
+    assert (champions(host), games_won(host)) == ({"Ana"}, {"Fay": 1})

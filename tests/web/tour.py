@@ -75,6 +75,9 @@ def spreadsheets(names, title):
 
 
 def club_tour(host, names, title):
+    over = host.starts_evening(names, title=title, in_season=False)
+    over.plays(), over.plays(top=4), over.finish()
+    finished, result = over.page, f"{over.members}/evenings/{over.page[-32:]}/result"
     evening = host.starts_evening(names, ranking="places", house_rules={"scoring": "penalties"})
     evening.plays()
     evening.seat(top=4)
@@ -82,7 +85,16 @@ def club_tour(host, names, title):
     page, members = evening.page, evening.members
     sheets = (f"{members}/evenings/{page[-32:]}/{sheet}.html" for sheet in ("seating", "ranking", "scoresheets"))
     return [
-        *(page, f"{page}/next", f"{page}/swap", "/club/new", "/club/season", "/club/members", "/club/links"),
+        *(
+            page,
+            f"{page}/next",
+            f"{page}/swap",
+            f"/club/new?uid={'a' * 32}",
+            "/club/season",
+            "/club/members",
+            "/club/links",
+        ),
+        *(finished, result, *(f"{page}/{step}" for step in ("arrive", "leave", "paper/2/1", "format"))),
         *(members, f"{members}/wall", evening.cards()[1], evening.tables(0)[0].page),
         *(*sheets, f"{members}/season.html?best=2", "/club/cards.html"),
     ]

@@ -183,6 +183,7 @@ def share(link: str) -> str:
     game = get_game(key)
     return render_template(
         "games/share.html",
+        game=game,
         owner=owns(key),
         watch_url=url_to_share("game.board", link=game.watch_link),
         score_url=url_to_share("game.board", link=link),  # a table's link stays one
@@ -194,6 +195,9 @@ def replace_link(link: str, kind: str) -> ResponseReturnValue:
     game = replace_game_link(owner(link), score=kind == "score")
     if kind == "score":
         remember(GAME_COOKIE, game.score_link)
+    if game.at_table:
+        notify(_("The old link no longer works. The table’s card still does."))
+    elif kind == "score":
         notify(_("Both links were replaced, here and in the games before and after. The old ones no longer work."))
     else:
         notify(_("The watch link was replaced, here and in the games before and after. The old one no longer works."))

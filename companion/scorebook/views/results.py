@@ -8,6 +8,7 @@ from wtforms import BooleanField, DateField, SearchField
 from wtforms.validators import Optional
 
 from companion.games import settings
+from companion.games.at_table import results_shown
 from companion.games.listing import find_game, list_games
 from companion.printing.sheets import KIND, sheet
 from companion.rules.editions import EDITIONS
@@ -20,6 +21,7 @@ from companion.web.forms import ChoiceField, Fits, Form, NumberField, PeriodForm
 from companion.web.phone import notify, today
 
 blueprint = Blueprint("results", __name__)
+blueprint.add_app_template_global(results_shown)
 
 
 COLUMNS = {
@@ -91,6 +93,9 @@ class StandingsForm(PeriodForm):
 
 @blueprint.get("/standings")
 def standings() -> ResponseReturnValue:
+    _has_season, has_standings = results_shown(required_scorebook().id)
+    if not has_standings:
+        return redirect(url_for("club.season"))
     scorebook = required_scorebook()
     form = StandingsForm(request.args)
     year = today().year

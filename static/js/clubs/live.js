@@ -14,9 +14,11 @@ let timer;
 async function poll() {
   clearTimeout(timer);
   try {
-    const { version, problems } = await (await ask(json("#club").poll)).json();
-    if (version && version !== json("#club").version) await show();
-    report(problems?.[0].message ?? "");
+    const asked = json("#club");
+    const { version, problems } = await (await ask(asked.poll)).json();
+    if (version !== asked.version) await show();
+    // If the members' link was replaced, the pages of a card and of the organiser have just brought the new one.
+    report(problems && json("#club").poll === asked.poll ? problems[0].message : "");
   } catch {
     report(say("offline"));
   }

@@ -2,7 +2,7 @@
 import { answer } from "../web/answers.js";
 import { $, all, say } from "../web/dom.js";
 
-const form = $("#turnout");
+const form = $("#step");
 
 function count() {
   const ticked = all("[name=here]:checked").length;

@@ -1,5 +1,7 @@
 """The first format"""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -10,103 +12,85 @@ down_revision = None
 def upgrade() -> None:
     op.create_table(
         "scorebooks",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("link", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_scorebooks")),
-        sa.UniqueConstraint("link", name=op.f("uq_scorebooks_link")),
+        sa.Column("id", sa.Integer, primary_key=True),
+        _required("link"),
+        sa.UniqueConstraint("link"),
     )
-    op.create_table(
-        "settings",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("value", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("name", name=op.f("pk_settings")),
-    )
+    op.create_table("settings", sa.Column("name", sa.Text, primary_key=True), _required("value"))
     op.create_table(
         "games",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("scorebook_id", sa.Integer(), nullable=False),
-        sa.Column("uid", sa.Text(), nullable=False),
-        sa.Column("score_link", sa.Text(), nullable=False),
-        sa.Column("watch_link", sa.Text(), nullable=False),
-        sa.Column("version", sa.Text(), nullable=False),
-        sa.Column("edition", sa.Text(), nullable=False),
-        sa.Column("house_rules", sa.JSON(), nullable=False),
-        sa.Column("rounds", sa.Integer(), nullable=True),
-        sa.Column("target", sa.Integer(), nullable=True),
-        sa.Column("announced", sa.JSON(), nullable=False),
-        sa.Column("starter", sa.Integer(), nullable=False),
-        sa.Column("ended", sa.Boolean(), nullable=False),
-        sa.Column("played_on", sa.Date(), nullable=False),
-        sa.Column("title", sa.Text(), nullable=False),
-        sa.Column("note", sa.Text(), nullable=False),
-        sa.Column("in_statistics", sa.Boolean(), nullable=False),
-        sa.Column("deleted", sa.Boolean(), nullable=False),
-        sa.Column("rematch_uid", sa.Text(), nullable=True),
-        sa.Column("openings", sa.JSON(), nullable=False),
-        sa.Column("taps", sa.JSON(), nullable=False),
-        sa.Column("edition_key", sa.Text(), nullable=False),
-        sa.Column("finished", sa.Boolean(), nullable=False),
-        sa.Column("tally", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["scorebook_id"], ["scorebooks.id"], name=op.f("fk_games_scorebook_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_games")),
-        sa.UniqueConstraint("score_link", name=op.f("uq_games_score_link")),
-        sa.UniqueConstraint("scorebook_id", "uid", name=op.f("uq_games_scorebook_id_uid")),
-        sa.UniqueConstraint("watch_link", name=op.f("uq_games_watch_link")),
+        sa.Column("id", sa.Integer, primary_key=True),
+        _belongs_to("scorebook"),
+        _required("uid"),
+        _required("score_link"),
+        _required("watch_link"),
+        _required("version"),
+        _required("edition"),
+        _required("house_rules", sa.JSON),
+        sa.Column("rounds", sa.Integer),
+        sa.Column("target", sa.Integer),
+        _required("announced", sa.JSON),
+        _required("starter", sa.Integer),
+        _required("ended", sa.Boolean),
+        _required("played_on", sa.Date),
+        _required("title"),
+        _required("note"),
+        _required("in_statistics", sa.Boolean),
+        _required("deleted", sa.Boolean),
+        sa.Column("rematch_uid", sa.Text),
+        _required("openings", sa.JSON),
+        _required("taps", sa.JSON),
+        _required("edition_key"),
+        _required("finished", sa.Boolean),
+        _required("tally", sa.JSON),
+        sa.UniqueConstraint("score_link"),
+        sa.UniqueConstraint("scorebook_id", "uid"),
+        sa.UniqueConstraint("watch_link"),
     )
-    with op.batch_alter_table("games", schema=None) as batch_op:
-        batch_op.create_index(
-            "ix_games_edition", ["scorebook_id", "deleted", "edition_key", "played_on", "id"], unique=False
-        )
-        batch_op.create_index("ix_games_history", ["scorebook_id", "deleted", "played_on", "id"], unique=False)
-        batch_op.create_index(
-            "ix_games_progress", ["scorebook_id", "deleted", "finished", "played_on", "id"], unique=False
-        )
-
+    op.create_index("ix_games_edition", "games", ["scorebook_id", "deleted", "edition_key", "played_on", "id"])
+    op.create_index("ix_games_history", "games", ["scorebook_id", "deleted", "played_on", "id"])
+    op.create_index("ix_games_progress", "games", ["scorebook_id", "deleted", "finished", "played_on", "id"])
     op.create_table(
         "players",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("scorebook_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("name_key", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["scorebook_id"], ["scorebooks.id"], name=op.f("fk_players_scorebook_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_players")),
-        sa.UniqueConstraint("scorebook_id", "name_key", name=op.f("uq_players_scorebook_id_name_key")),
+        sa.Column("id", sa.Integer, primary_key=True),
+        _belongs_to("scorebook"),
+        _required("name"),
+        _required("name_key"),
+        sa.UniqueConstraint("scorebook_id", "name_key"),
     )
     op.create_table(
         "saved_rules",
-        sa.Column("scorebook_id", sa.Integer(), nullable=False),
-        sa.Column("name_key", sa.Text(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("edition_key", sa.Text(), nullable=False),
-        sa.Column("house_rules", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["scorebook_id"], ["scorebooks.id"], name=op.f("fk_saved_rules_scorebook_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("scorebook_id", "name_key", name=op.f("pk_saved_rules")),
+        _belongs_to("scorebook"),
+        _required("name_key"),
+        _required("name"),
+        _required("edition_key"),
+        _required("house_rules", sa.JSON),
+        sa.PrimaryKeyConstraint("scorebook_id", "name_key"),
     )
     op.create_table(
         "revisions",
-        sa.Column("game_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("round_id", sa.Text(), nullable=False),
-        sa.Column("entry", sa.Text(), nullable=True),
-        sa.Column("at", sa.BigInteger(), nullable=False),
-        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_revisions_game_id"), ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("game_id", "number", name=op.f("pk_revisions")),
+        _belongs_to("game"),
+        _required("number", sa.Integer),
+        _required("round_id"),
+        sa.Column("entry", sa.Text),
+        _required("at", sa.BigInteger),
+        sa.PrimaryKeyConstraint("game_id", "number"),
     )
     op.create_table(
         "seats",
-        sa.Column("game_id", sa.Integer(), nullable=False),
-        sa.Column("seat", sa.Integer(), nullable=False),
-        sa.Column("player_id", sa.Integer(), nullable=False),
-        sa.Column("alias", sa.Text(), nullable=True),
-        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_seats_game_id"), ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name=op.f("fk_seats_player_id"), ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("game_id", "seat", name=op.f("pk_seats")),
+        _belongs_to("game"),
+        _required("seat", sa.Integer),
+        _belongs_to("player"),
+        sa.Column("alias", sa.Text),
+        sa.PrimaryKeyConstraint("game_id", "seat"),
     )
-    with op.batch_alter_table("seats", schema=None) as batch_op:
-        batch_op.create_index("ix_seats_player", ["player_id", "game_id"], unique=False)
+    op.create_index("ix_seats_player", "seats", ["player_id", "game_id"])
+
+
+def _required(name: str, kind: Any = sa.Text) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False)
+
+
+def _belongs_to(owner: str) -> sa.Column[int]:
+    """For "game", the column game_id. Deleting the game deletes the row."""
+    return sa.Column(f"{owner}_id", sa.Integer, sa.ForeignKey(f"{owner}s.id", ondelete="CASCADE"), nullable=False)

@@ -20,13 +20,13 @@ IN_HISTORY = ("edition", "house_rules", "rounds", "target", "announced", "starte
 def upgrade() -> None:
     op.create_table(
         "changes",
-        _in_game("changes"),
+        _in_game(),
         sa.Column("number", sa.Integer, primary_key=True),
         sa.Column("change", sa.Text, nullable=False),
     )
     op.create_table(
         "tallies",
-        _in_game("tallies"),
+        _in_game(),
         sa.Column("seat", sa.Integer, primary_key=True),
         sa.Column("day", sa.Date, primary_key=True),
         sa.Column("points", sa.BigInteger, nullable=False),
@@ -61,9 +61,8 @@ def upgrade() -> None:
     op.create_index("ix_seats_merged", "seats", ["merged_from"])
 
 
-def _in_game(table: str) -> sa.Column[int]:
-    key = sa.ForeignKey("games.id", name=f"fk_{table}_game_id", ondelete="CASCADE")
-    return sa.Column("game_id", sa.Integer, key, primary_key=True)
+def _in_game() -> sa.Column[int]:
+    return sa.Column("game_id", sa.Integer, sa.ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
 
 
 def _move_games(tables: sa.MetaData, scorebook_id: int) -> None:

@@ -15,11 +15,7 @@ def upgrade() -> None:
     op.create_table(
         "imports",
         sa.Column("ticket", sa.Text, primary_key=True),
-        sa.Column(
-            "holding_id",
-            sa.Integer,
-            sa.ForeignKey("scorebooks.id", name="fk_imports_holding_id", ondelete="SET NULL"),
-        ),
+        sa.Column("holding_id", sa.Integer, sa.ForeignKey("scorebooks.id", ondelete="SET NULL")),
         sa.Column("touched_at", sa.Double, nullable=False),
         sa.Column("done", sa.Double, nullable=False),
         sa.Column("outcome", sa.Text),

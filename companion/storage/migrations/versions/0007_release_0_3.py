@@ -1,4 +1,4 @@
-"""Mends games with one player in two seats, and those that came from an edited CSV"""
+"""Release 0.3.0: former names, what it takes to undo an import, and mended games"""
 
 import json
 
@@ -7,19 +7,40 @@ from alembic import op
 
 from companion.storage.old_formats import mend_changes, player_named, told_apart
 
-revision = "0006"
-down_revision = "0005"
+revision = "0007"
+down_revision = "0004"
 
 
 def upgrade() -> None:
+    _mend_games()
+    op.create_table(
+        "former_names",
+        sa.Column("player_id", sa.Integer, sa.ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("name_key", sa.Text, primary_key=True),
+    )
+    scorebook = sa.ForeignKey("scorebooks.id", name="fk_imports_scorebook_id", ondelete="CASCADE")
+    with op.batch_alter_table("imports") as imports:
+        imports.add_column(sa.Column("scorebook_id", sa.Integer, scorebook))
+        imports.add_column(sa.Column("file_name", sa.Text, nullable=False, server_default=""))
+    op.create_table(
+        "imported_games",
+        sa.Column("ticket", sa.Text, sa.ForeignKey("imports.ticket", ondelete="CASCADE"), primary_key=True),
+        sa.Column("game_id", sa.Integer, sa.ForeignKey("games.id", ondelete="CASCADE"), primary_key=True, index=True),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("size", sa.Integer, nullable=False),
+        sa.Column("old_size", sa.Integer, nullable=False, server_default="0"),
+        sa.Column("old_steps", sa.Integer, nullable=False, server_default="0"),
+    )
+
+
+def _mend_games() -> None:
+    """Mends games with one player in two seats, and those that came from an edited CSV."""
     tables = sa.MetaData()
     tables.reflect(op.get_bind())
-    games = tables.tables["games"]
-    settings = tables.tables["settings"]
-    for game_id, scorebook_id in op.get_bind().execute(sa.select(games.c.id, games.c.scorebook_id)).all():
+    for game_id, scorebook_id in op.get_bind().exec_driver_sql("SELECT id, scorebook_id FROM games").all():
         seated = _mend_history(tables.tables["changes"], game_id)
         _mend_seats(tables, scorebook_id, game_id, seated)
-    op.execute(sa.delete(settings).where(settings.c.name == "scoring"))  # so that the app derives everything again
+    op.execute("DELETE FROM settings WHERE name = 'scoring'")  # so that the app derives everything again
 
 
 def _mend_history(table: sa.Table, game_id: int) -> list[int]:

@@ -13,6 +13,8 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 # The hosts that mean "listen on every address", each with the address by which this computer reaches itself.
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
+_SITE = re.compile(r"(?i)https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?")
+
 # Unix names an adapter; Windows describes its driver.
 _VIRTUAL_ADAPTER = re.compile(
     r"^(br-|bridge|veth|virbr|vmnet|vboxnet|utun|tun|tap|wg|zt)"
@@ -28,8 +30,7 @@ class ServerError(Exception):
 def public_url() -> str:
     """Returns COMPANION_PUBLIC_URL, or "" if it is not set. Raises ServerError if it is not a site's address."""
     url = os.environ.get("COMPANION_PUBLIC_URL", "").rstrip("/")
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.netloc or parts.path):
+    if url and not _SITE.fullmatch(url):
         raise ServerError("COMPANION_PUBLIC_URL must look like https://scores.example.org, with no path.")
     return url
 
@@ -50,7 +51,8 @@ def behind_proxy(app: WSGIApplication, public_url: str, proxy: str) -> WSGIAppli
             environ["wsgi.url_scheme"] = scheme
         elif environ.get("HTTP_X_FORWARDED_PROTO") == "https":
             environ["wsgi.url_scheme"] = "https"
-        if proxy and proxy in ("*", environ.get("REMOTE_ADDR")):
+        caller = environ.get("REMOTE_ADDR", "").removeprefix("::ffff:")  # an IPv6 socket puts that before IPv4
+        if proxy and proxy in ("*", caller):
             return with_phones_address(environ, start_response)
         return app(environ, start_response)
 

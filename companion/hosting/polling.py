@@ -18,6 +18,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from companion.games.access import versions_behind
 from companion.games.api import version_json
+from companion.storage.database import StorageError
 from companion.storage.links import TOKEN
 
 SECONDS_TO_GATHER = 0.005
@@ -50,7 +51,7 @@ class QuickPolls:
 
     def _version_of(self, link: str) -> str | None:
         with self._lock:
-            if not self._waiting_links:
+            if not self._waiting_links:  # the first poll orders a query, and those that follow share it
                 self._next_versions = self._reader.submit(self._read_versions)
             self._waiting_links.add(link)
             versions = self._next_versions
@@ -64,5 +65,5 @@ class QuickPolls:
         try:
             with self._app.app_context():
                 return versions_behind(links)
-        except SQLAlchemyError:
+        except (SQLAlchemyError, StorageError):
             return {}  # the view then meets the same failure, and reports it

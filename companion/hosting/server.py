@@ -28,8 +28,9 @@ M_ARENA_MAX = -8
 def listen(host: str, port: int) -> socket.socket:
     """Opens the port, or raises ServerError. Waitress itself would let two copies share a port on Windows."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    also_ipv4 = family == socket.AF_INET6 and socket.has_dualstack_ipv6()  # phones are given IPv4 addresses
     try:
-        return socket.create_server((host, port), family=family)
+        return socket.create_server((host, port), family=family, dualstack_ipv6=also_ipv4)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             why = f"Port {port} is in use; stop the other program, or choose another with --port."

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -11,6 +12,9 @@ from itertools import islice
 
 import pytest
 
+from companion.hosting.addresses import ServerError
+from companion.hosting.server import listen
+from companion.web.access import url_to_share
 from companion.web.limits import LARGEST_BODY, MOST_WAITING
 from tests.people import BOOKLET, FOUR, Person
 from tests.servers import Granian, Server, free_port, has_ended, rounds_in, until
@@ -83,6 +87,7 @@ def test_behind_a_proxy_each_phone_has_a_limit_of_its_own(kind, tmp_path):
         ({"PUBLIC_URL": "https://scores.test"}, "192.0.2.9", False),
         ({"PROXY": "192.0.2.9"}, "192.0.2.9", True),
         ({"PROXY": "192.0.2.9"}, "127.0.0.1", False),
+        ({"PROXY": "192.0.2.9"}, "::ffff:192.0.2.9", True),
         ({"PROXY": "*"}, "192.0.2.9", True),
     ],
 )
@@ -96,6 +101,29 @@ def test_only_the_proxy_may_name_a_phones_address(make_app, settings, caller, is
     assert starts_game("192.0.2.1") == 201
     assert starts_game("192.0.2.7, 192.0.2.1") == 429  # the proxy adds the last one; the rest is the phone's own word
     assert starts_game("192.0.2.2") == (201 if is_believed else 429)
+
+
+@pytest.mark.parametrize(
+    "url", ["scores.test", "https://", "https://scores.test/club", "https://scores.test?club", "https://[scores.test"]
+)
+def test_a_public_url_that_is_no_sites_address_is_refused(make_app, monkeypatch, url):
+    monkeypatch.setenv("COMPANION_PUBLIC_URL", url)
+    with pytest.raises(ServerError, match="must look like"):
+        make_app()
+
+
+@pytest.mark.parametrize("url", ["https://scores.test", "http://192.0.2.1:8000", "https://[2001:db8::1]:8443"])
+def test_links_to_share_begin_with_the_public_url(make_app, monkeypatch, url):
+    monkeypatch.setenv("COMPANION_PUBLIC_URL", f"{url}/")
+    with make_app().test_request_context():
+        assert url_to_share("printing.printing") == f"{url}/print"
+
+
+def test_an_ipv6_listener_takes_the_ipv4_calls_that_its_printed_addresses_bring():
+    with listen("::ffff:127.0.0.1", 0) as listener, socket.create_connection(("127.0.0.1", listener.getsockname()[1])):
+        connection, caller = listener.accept()
+        connection.close()
+    assert caller[0] == "::ffff:127.0.0.1"
 
 
 STUCK_WORKERS = """

@@ -78,6 +78,7 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
         PROXY=os.environ.get("COMPANION_PROXY", ""),
         PHONE_URL="",
         OTHER_URLS=(),
+        BACKUP_DAYS=LONGEST_KEPT,
         INVITE_ONLY=_yes_or_no("COMPANION_INVITE_ONLY"),
         TRANSLATIONS=package / "translations",
         MAX_CONTENT_LENGTH=limits.LARGEST_BODY,
@@ -101,9 +102,11 @@ def create_app(config: Mapping[str, Any] | None = None) -> Flask:
     with_polls = QuickPolls(app)
     app.wsgi_app = behind_proxy(with_polls, app.config["PUBLIC_URL"], app.config["PROXY"])  # type: ignore[assignment]
 
+    backups = AutomaticBackups(app)
+    app.extensions["backups"] = backups
     if app.config.get("AUTOMATIC_BACKUPS", not app.testing):
-        app.extensions["backups"].start()
-        atexit.register(app.extensions["backups"].stop)
+        backups.start()
+        atexit.register(backups.stop)
     return app
 
 
@@ -119,8 +122,6 @@ def _open_data(app: Flask) -> None:
     with app.app_context():
         rescore_if_needed()
         clear_away()
-    app.extensions["backups"] = AutomaticBackups(app)
-    app.config["BACKUP_DAYS"] = LONGEST_KEPT
 
 
 def _yes_or_no(name: str) -> bool:

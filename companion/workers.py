@@ -4,6 +4,7 @@ Each kind of work has a lane: a queue of jobs, and one process that does them in
 first job. It leaves when it has been idle for a while, or sooner if another lane needs its memory.
 
 A worker is this module run as a program, which reads jobs from its input and writes their outcomes to its output.
+Each is pickled twice, so that one which cannot be unpickled still leaves the pipe at the start of the next.
 `multiprocessing` would run the script that called `create_app()` once more in every worker.
 """
 

@@ -43,10 +43,10 @@ class AutomaticBackups:
     def __init__(self, app: Flask) -> None:
         self.app = app
         self.failure = ""  # why the latest backup failed
-        self._played = 0
+        self._played = 0  # the amount at the latest check
         self._day: date | None = None  # of the latest attempt
-        self._due = math.inf
-        self._deadline = math.inf  # for a server on which play never pauses
+        self._due = math.inf  # each round puts it off, until play pauses
+        self._deadline = math.inf  # but no further than this
         self._stopped = threading.Event()
 
     def start(self) -> None:
@@ -106,7 +106,8 @@ def _take_backup(location: Location) -> None:
     """Adds a copy, unless today's newest holds the same. Old copies go only after the new one has been checked."""
     with next_backup(location, "automatic") as new, checked_copy(location, new.file) as draft:
         earlier = list_backups(location, "automatic")
-        if not earlier or earlier[0].day != new.day or not _has_same_rows(earlier[0].file, draft):
+        is_repeat = earlier and earlier[0].day == new.day and _has_same_rows(earlier[0].file, draft)
+        if not is_repeat:
             draft.rename(new.file)
         _delete_old(location)
 
@@ -119,7 +120,7 @@ def _has_same_rows(backup: Path, draft: Path) -> bool:
             for one, other in (("main", "old"), ("old", "main")):
                 if both.execute(f'SELECT * FROM {one}."{table}" EXCEPT SELECT * FROM {other}."{table}"').fetchone():
                     return False
-        require_sound(backup, backup)
+        require_sound(backup)
         return True
     return False
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from sqlalchemy import Connection, MetaData, delete, func, insert, select
+from sqlalchemy import Connection, MetaData, Table, delete, func, insert, select
 
 from companion.storage.database import Damaged, StorageError, begin_reading, begin_writing, means_damage, require_sound
 from companion.storage.location import Location, sqlite_url
@@ -54,7 +54,7 @@ def list_backups(location: Location, *kinds: str) -> list[Backup]:
 def newest_good_backup(location: Location) -> Backup | None:
     for backup in list_backups(location, "automatic", "before-migration"):
         with suppress(StorageError):
-            require_sound(backup.file, backup.file)
+            require_sound(backup.file)
             return backup
     return None
 
@@ -66,7 +66,7 @@ def refuse_lost_database(location: Location) -> None:
     if location.file.exists():
         if location.file.stat().st_size > 65_536:  # a blank database is one page, and no page is larger
             return
-        require_sound(location.file, location)
+        require_sound(location.file)
         with connect(location.url, location) as connection:
             if format_of(connection, location):
                 return
@@ -164,6 +164,7 @@ def _copy_into_sqlite(checked: Path, location: Location, file: Path) -> Path | N
 
 
 def _check_and_migrate(backup: Path, copy: Path) -> None:
+    """Fills `copy` with the backup's data in today's format, or raises `StorageError`."""
     not_a_backup = StorageError(f"{backup} is not a whole backup made by `companion backup`; nothing was changed.")
     try:
         _copy_file(backup, copy)
@@ -213,23 +214,25 @@ def _copy_into_postgres(backup: Path, location: Location) -> Path | None:
         migrate(target)
         tables = _tables(source)
         _copy_rows(source, target, tables)
-        for table in tables.sorted_tables:
-            if "id" in table.c:
+        for table in tables:
+            if "id" in table.c:  # new rows must be numbered after those that were copied
                 counter = func.pg_get_serial_sequence(table.name, "id")
                 target.execute(select(func.setval(counter, func.coalesce(func.max(table.c.id), 1))))
         target.commit()
     return kept
 
 
-def _tables(connection: Connection) -> MetaData:
-    tables = MetaData()
-    tables.reflect(connection)
-    return tables
+def _tables(connection: Connection) -> list[Table]:
+    """The database's tables, each after those that it refers to."""
+    metadata = MetaData()
+    metadata.reflect(connection)
+    return metadata.sorted_tables
 
 
-def _copy_rows(source: Connection, target: Connection, tables: MetaData) -> None:
-    for table in reversed(tables.sorted_tables):
+def _copy_rows(source: Connection, target: Connection, tables: list[Table]) -> None:
+    for table in reversed(tables):
         target.execute(delete(table))
-    for table in tables.sorted_tables:
-        for rows in source.execute(select(table).order_by(*table.primary_key)).mappings().partitions(1000):
+    for table in tables:
+        in_order = source.execute(select(table).order_by(*table.primary_key))
+        for rows in in_order.mappings().partitions(1000):
             target.execute(insert(table), [dict(row) for row in rows])

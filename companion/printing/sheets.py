@@ -8,8 +8,7 @@ from markupsafe import Markup
 
 from companion.games.game import GameRecord
 from companion.games.history import Step
-from companion.printing.pdf import is_long, pango_command, render_in_parts, render_pdf
-from companion.printing.worker import PangoMissing
+from companion.printing.pdf import PangoMissing, is_long, pango_command, render_in_parts, render_pdf
 from companion.rules.editions import Edition
 from companion.rules.language import _
 from companion.rules.problems import Problem, Refused

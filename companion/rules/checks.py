@@ -13,7 +13,7 @@ from companion.rules.language import _, ngettext
 from companion.rules.notation import require_colours
 from companion.rules.problems import Problem, Verdict
 from companion.rules.rounds import capped, tile_costs
-from companion.rules.sets import TileSet, box_problems, lay_out, points_short, set_problems
+from companion.rules.sets import TileSet, box_problems, lay_out_all, points_short, set_problems
 from companion.rules.tiles import JOKER, NUMBERS, Tile, Tiles, all_tiles, named
 from companion.rules.turns import Move, PlayedTurn, TurnKind
 from companion.rules.turns.rummikub import Rummikub
@@ -34,7 +34,7 @@ class Opening(Verdict):
 
 def check_opening(sets: Iterable[Iterable[Tile]], edition: Edition) -> Opening:
     """Returns whether the sets are valid, and worth enough to open."""
-    laid = tuple(lay_out(tiles, edition) for tiles in sets)
+    laid = lay_out_all(sets, edition)
     if not laid:
         return Opening((NO_SETS,), sets=(), points=0)
     problems = set_problems(laid, edition, "sets")
@@ -121,7 +121,7 @@ class TableVerdict(Verdict):
 
 def check_table(sets: Iterable[Iterable[Tile]], edition: Edition, field: str = "table") -> TableVerdict:
     """Returns whether every set is valid. The problems of the third set have the field "table.2"."""
-    laid = tuple(lay_out(tiles, edition) for tiles in sets)
+    laid = lay_out_all(sets, edition)
     problems = turn_kind(edition).set_problems(laid, edition, field)
     return TableVerdict(tuple(problems), laid)
 
@@ -159,8 +159,8 @@ def check_turn(
     played = tuple(played)
     require_colours(played)
     kind = turn_kind(edition)
-    old = tuple(lay_out(tiles, edition) for tiles in before)
-    new = tuple(lay_out(tiles, edition) for tiles in after)
+    old = lay_out_all(before, edition)
+    new = lay_out_all(after, edition)
     turn = PlayedTurn(old, played, new, edition, opened, unlocked)
     problems = [*_tile_problems(turn), *box_problems(all_tiles(old) + played, edition.box)]
     problems += [fault for fault in kind.set_problems(new, edition, "after") if fault not in problems]

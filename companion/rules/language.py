@@ -29,6 +29,8 @@ reader: ContextVar[Language] = ContextVar("reader", default=ENGLISH)
 
 @dataclass(frozen=True)
 class Text:
+    """An English message and the facts for its fields. `str()` words it in the reader's language."""
+
     message: str
     facts: Mapping[str, object]
     plural: str = ""
@@ -40,19 +42,23 @@ class Text:
         return html.escape(self.pattern).format_map({name: as_html(fact) for name, fact in self.facts.items()})
 
     def __mod__(self, facts: Mapping[str, object]) -> str:
+        """Fills in the fields later. WTForms takes a `Text` for a label only because it has this."""
         return self.pattern.format_map(facts)
 
     @property
     def pattern(self) -> str:
         """The translation, with its fields still to fill."""
         translations = reader.get().translations
-        if isinstance(count := self.facts.get("count"), int) and self.plural:
+        count = self.facts.get("count")
+        if self.plural and isinstance(count, int):
             return translations.ngettext(self.message, self.plural, count)
         return translations.gettext(self.message)
 
 
 @dataclass(frozen=True)
 class Listed:
+    """Things that are worded as "a, b and c" or, with `either`, as "a, b or c"."""
+
     things: tuple[object, ...]
     either: bool
 

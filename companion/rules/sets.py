@@ -59,6 +59,10 @@ def lay_out(tiles: Iterable[Tile], edition: Edition) -> TileSet:
     return max(readings, key=lambda reading: reading.points, default=TileSet(tiles))
 
 
+def lay_out_all(sets: Iterable[Iterable[Tile]], edition: Edition) -> tuple[TileSet, ...]:
+    return tuple(lay_out(tiles, edition) for tiles in sets)
+
+
 def set_problems(sets: Sequence[TileSet], edition: Edition, field: str) -> list[Problem]:
     """Returns every fault of every set, and then any tile that the box cannot supply."""
     problems = []

@@ -14,7 +14,7 @@ from companion.rules.language import Text, _
 from companion.rules.notation import parse_sets, parse_tiles
 from companion.rules.rounds import WENT_OUT, Held, Round, Total
 from companion.rules.scoring import RoundResult, score_round
-from companion.rules.sets import TileSet, lay_out, set_problems
+from companion.rules.sets import TileSet, lay_out, lay_out_all, set_problems
 from companion.rules.statements import blocked_statements, scoring_statements, statements
 from companion.rules.tiles import Tiles
 
@@ -79,7 +79,7 @@ def opening_examples(edition: Edition) -> tuple[Example, ...]:
 
 
 def turn_example(before: str, played: str, after: str, edition: Edition) -> Example:
-    old = tuple(lay_out(tiles, edition) for tiles in parse_sets(before))
+    old = lay_out_all(parse_sets(before), edition)
     from_rack = parse_tiles(played)
     turn = check_turn(old, from_rack, parse_sets(after), edition)
     reason = turn.problems[0].code if turn.problems else turn.move

@@ -22,6 +22,8 @@ class Tap(NamedTuple):
 
 @dataclass(frozen=True)
 class Timer:
+    """The state after some taps: whose turn it is, since when, and how many tiles the pool holds."""
+
     edition: Edition
     seats: tuple[int, ...]  # in playing order, from whoever is to play
     pool: int
@@ -137,6 +139,7 @@ def _after(timer: Timer, tap: Tap) -> Timer:
 
 
 def _after_turn(timer: Timer, tap: Tap) -> Timer:
+    # The tap says whose turn it was, since the players before them may have left. Without that, it was the next one's.
     place = next((place for place, seat in enumerate(timer.seats) if seat in tap.seats), 0)
     drawn = {"played": 0, "unfinished": timer.edition.penalty_draws}.get(tap.action, 1)
     moved_on = replace(

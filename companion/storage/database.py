@@ -47,8 +47,9 @@ def means_damage(error: BaseException | None) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def require_sound(file: Path, name: object) -> None:
-    """Raises `Damaged` unless the SQLite file passes its integrity check. The message calls it `name`."""
+def require_sound(file: Path, name: object = None) -> None:
+    """Raises `Damaged` unless the SQLite file passes its integrity check. A copy goes by its original's `name`."""
+    name = name or file
     if file.stat().st_size == 0:  # SQLite would take it for a new database, and throw its log away
         raise Damaged(f"{name} is damaged: the file is empty.")
     try:

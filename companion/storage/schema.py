@@ -24,14 +24,19 @@ def open_database(app: Flask, location: Location, before_migrating: Callable[[],
             if location.file:
                 _check_or_create(location.file)
             app.secret_key = _bring_up_to_date(location, before_migrating)
-            _connect_app(app, location)
+            app.config["SQLALCHEMY_DATABASE_URI"] = location.url
+            app.config["SQLALCHEMY_ENGINE_OPTIONS"] = ENGINE_OPTIONS | _pool_options(location)
+            app.config["DATABASE_DAMAGED"] = False  # until a request or a backup finds otherwise
+            db.init_app(app)
+            with app.app_context():
+                prepare(db.engine)
     except (OSError, sqlite3.Error) as error:
         raise StorageError(f"Cannot use {location}: {getattr(error, 'strerror', error)}.") from None
 
 
 def _check_or_create(file: Path) -> None:
     if file.exists():
-        require_sound(file, file)
+        require_sound(file)
         return
     # The file appears with SQLite's header in it, so that a file of no bytes always means damage.
     new = Path(f"{file}-new")
@@ -60,16 +65,7 @@ def _bring_up_to_date(location: Location, before_migrating: Callable[[], object]
     return secret_key
 
 
-def _connect_app(app: Flask, location: Location) -> None:
-    app.config["SQLALCHEMY_DATABASE_URI"] = location.url
-    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = ENGINE_OPTIONS | _engine_options(location)
-    app.config["DATABASE_DAMAGED"] = False  # until a request or a backup finds otherwise
-    db.init_app(app)
-    with app.app_context():
-        prepare(db.engine)
-
-
-def _engine_options(location: Location) -> dict[str, object]:
+def _pool_options(location: Location) -> dict[str, object]:
     if location.file:
         return {"pool_size": 16, "max_overflow": -1}  # no thread waits for a connection
     options = " ".join(["-c lock_timeout=5s", *location.url.normalized_query.get("options", ())])

@@ -38,8 +38,6 @@ NOT_A_NUMBER = Problem("not-a-number", _("This must be a whole number."))
 NOT_A_DATE = Problem("not-a-date", _("The date must be a day such as 2026-12-31."))
 UNKNOWN_FIELD = Problem("unknown-field", _("There is no such field. Check its spelling."))
 
-# A misspelt field is refused: left out, it would change the result silently.
-no_other_fields = with_config(ConfigDict(extra="forbid"))
 MOST_CARRIED = 10_000_000
 
 Flag = StrictBool
@@ -143,11 +141,13 @@ def _drop_nulls(house_rules: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in house_rules.items() if value is not None}
 
 
+# The fields are made from the list of house rules, which a type checker cannot follow.
 if TYPE_CHECKING:
     HouseRules = dict[str, Any]
 else:
     _fields = {name: house_rule_type(rule) | None for name, rule in HOUSE_RULES.items()}
-    HouseRules = Annotated[no_other_fields(TypedDict("HouseRules", _fields, total=False)), AfterValidator(_drop_nulls)]
+    _refusing_others = with_config(ConfigDict(extra="forbid"))  # a misspelt rule would change the result silently
+    HouseRules = Annotated[_refusing_others(TypedDict("HouseRules", _fields, total=False)), AfterValidator(_drop_nulls)]
 
 
 @cache

@@ -62,21 +62,26 @@ def install(app: Flask, folder: Path) -> None:
 
 @cache
 def _read(folder: Path) -> dict[str, bytes]:
-    paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
+    """Returns each file and each bundle, minified, by its name in an address."""
     minifiers = {".css": cssmin, ".js": jsmin}
-    files = {
-        path.relative_to(folder).as_posix(): minifiers.get(path.suffix, bytes)(path.read_bytes()) for path in paths
-    }
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in _TYPES:
+            minify = minifiers.get(path.suffix, bytes)
+            files[path.relative_to(folder).as_posix()] = minify(path.read_bytes())
     for bundle, patterns in _BUNDLES.items():
-        styles = [path for pattern in patterns.split() for path in sorted(folder.glob(f"css/{pattern}.css"))]
-        files[bundle] = b"".join(files[path.relative_to(folder).as_posix()] for path in styles)
+        files[bundle] = b""
+        for pattern in patterns.split():
+            for path in sorted(folder.glob(f"css/{pattern}.css")):
+                files[bundle] += files[path.relative_to(folder).as_posix()]
     return files
 
 
-def download(content: bytes | IO[bytes], name: object, kind: str, mimetype: str) -> Response:
+def download(content: bytes | IO[bytes], name: object, extension: str, mimetype: str) -> Response:
+    """Answers with a file that is named after the words in `name`. A PDF opens in the browser."""
     words = re.findall(r"\w+", str(name).lower())
-    filename = f"{'-'.join(words)[:80]}.{kind}"
+    filename = f"{'-'.join(words)[:80]}.{extension}"
     file = io.BytesIO(content) if isinstance(content, bytes) else content
-    response = send_file(file, mimetype, as_attachment=kind != "pdf", download_name=filename)
+    response = send_file(file, mimetype, as_attachment=extension != "pdf", download_name=filename)
     del response.headers["Cache-Control"]
     return response

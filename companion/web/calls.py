@@ -3,7 +3,7 @@
 import json
 from urllib.parse import urljoin
 
-from flask import Response, abort, jsonify, request, url_for
+from flask import Response, abort, make_response, request, url_for
 
 from companion.rules.language import _
 from companion.storage.values import Value, decode
@@ -22,10 +22,7 @@ def json_body(kind: type[Value]) -> Value:
 
 
 def created(body: dict[str, object]) -> Response:
-    response = jsonify(body)
-    response.status_code = 201
-    response.location = str(body["api_url"])
-    return response
+    return make_response(body, 201, {"Location": body["api_url"]})
 
 
 def full_url(endpoint: str, link: str, **values: str) -> str:

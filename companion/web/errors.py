@@ -87,6 +87,7 @@ def _work_failed(_error: WorkFailed) -> Response:
 
 
 def _maybe_damaged(error: exc.DatabaseError) -> Response:
+    """Any other failure is raised again, and becomes a 500."""
     if not means_damage(error.orig):
         raise error
     current_app.config["DATABASE_DAMAGED"] = True

@@ -100,11 +100,11 @@ class Form(FlaskForm):  # type: ignore[misc]
         def get_translations(self, _form: object) -> _AsProblems:
             return _AsProblems()
 
-    refusal = 422  # the status of a page that shows problems
+    _status_of_problems = 422
 
     @property
     def status(self) -> int:
-        return self.refusal if self.errors else 200
+        return self._status_of_problems if self.errors else 200
 
     @property
     def problems(self) -> list[Problem]:
@@ -137,7 +137,7 @@ class Form(FlaskForm):  # type: ignore[misc]
         try:
             yield
         except Refused as refused:
-            self.refusal = status_of(refused)
+            self._status_of_problems = status_of(refused)
             for problem in refused.problems:
                 field = self.field_for(problem.field)
                 if field:

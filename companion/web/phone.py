@@ -45,14 +45,16 @@ def remember(name: str, value: str | None) -> None:
 def device() -> str:
     """Tells this phone's changes from the others'. It grants nothing."""
     if "device" not in g:
-        if (known := remembered(DEVICE_COOKIE)) is None:
-            remember(DEVICE_COOKIE, known := new_link())
+        known = remembered(DEVICE_COOKIE)
+        if known is None:
+            known = new_link()
+            remember(DEVICE_COOKIE, known)
         g.device = known[:12]
     return str(g.device)
 
 
 def on_phone(moment: float | None = None) -> datetime:
-    """Without the cookie that the pages leave, the server's zone stands in."""
+    """Returns the moment, or now, in the phone's time zone. Without its cookie, the server's zone stands in."""
     time = datetime.now(UTC) if moment is None else datetime.fromtimestamp(moment, UTC)
     try:
         return time.astimezone(ZoneInfo(request.cookies.get("companion-zone", "")[:60]))
@@ -65,5 +67,5 @@ def today() -> date:
 
 
 def notify(text: Text, undo: str | None = None, **fields: object) -> None:
-    """`undo` is the address to post these fields to."""
+    """Shows a notice on the next page. With `undo`, it has a button that posts `fields` to that address."""
     flash({"text": str(text), "undo": undo, "fields": fields})  # type: ignore[arg-type]

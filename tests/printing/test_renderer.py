@@ -43,7 +43,7 @@ def dies(_html):
 
 def test_a_death_or_a_hang_costs_one_request(pango, lanes, host, monkeypatch):
     with monkeypatch.context() as fatal:
-        fatal.setattr(pdf.worker, "write_pdf", dies)
+        fatal.setattr(pdf, "_write_pdf", dies)
         assert codes(host.get("/print/cards/xp.pdf")) == ["no-pdf"]
     with monkeypatch.context() as hurried:
         hurried.setattr(pdf, "SECONDS_FOR_A_SHEET", 0.001)

@@ -18,13 +18,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.rules.editions import Edition
-from companion.rules.finder.cover import Cover, Undecided, add_jokers
+from companion.rules.finder.cover import Cover, GaveUp, add_jokers
 from companion.rules.finder.piles import Sets
 from companion.rules.finder.sweep import WORK_LIMIT, Aim, Bag, Sweep, Work
 from companion.rules.language import _
 from companion.rules.notation import require_colours
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.sets import TileSet, box_problems, lay_out, table_of
+from companion.rules.sets import TileSet, box_problems, lay_out, lay_out_all, table_of
 from companion.rules.tiles import JOKER, Tile, Tiles, all_tiles
 
 
@@ -59,12 +59,12 @@ def find_play(
     table: Iterable[Iterable[Tile]], rack: Iterable[Tile], edition: Edition, opened: bool = True
 ) -> Play | None:
     """Returns the play that lays the most rack tiles, or None. Old sets that can stay as they are do so."""
-    old = [lay_out(tiles, edition) for tiles in table]
+    old = lay_out_all(table, edition)
     on_rack = Bag(rack)
     on_table = _checked((*all_tiles(old), *on_rack.elements()), edition) - on_rack
     work = Work(WORK_LIMIT)
     if opened:
-        with suppress(Undecided):
+        with suppress(GaveUp):
             sets = Cover(old, tuple(on_rack.elements()), edition).best()
             return _as_play(old, sets, edition) if len(all_tiles(sets)) > on_table.total() else None
         sets = _most_tiles(on_table, on_rack, on_table.total() + 1, edition, work)
@@ -80,7 +80,7 @@ def find_play(
 
 def tidy_play(table: Iterable[Iterable[Tile]], play: Play, edition: Edition) -> Play:
     """Returns a play of the same tiles that leaves alone each old set that can stay. It never refuses."""
-    old = [lay_out(tiles, edition) for tiles in table]
+    old = lay_out_all(table, edition)
     if table_of(old) <= table_of(play.sets):
         return play
     sets = Cover(old, play.tiles, edition).tidied([list(tiles) for tiles in play.sets])

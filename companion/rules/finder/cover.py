@@ -7,7 +7,7 @@ of tiles that it has met, it remembers an arrangement, or how many jokers were t
 It tries only groups and runs of up to five tiles, since a longer run is two shorter ones, and lays a joker only
 where a set needs one. Spare jokers are added afterwards, and runs that meet are joined.
 
-On the tables of a real game this is far quicker than the sweep. Where it is not, it raises `Undecided`.
+On the tables of a real game this is far quicker than the sweep. Where it is not, it raises `GaveUp`.
 
 The numbered tiles are held as the bits of one integer, so that a few operations look at a whole table. A *layer* has
 one bit for each of the 52 tiles, in the order of the sweep: a shift by 1 gives the next colour, and a shift by ROW the
@@ -37,8 +37,8 @@ _FROM_1_TO_12 = 11 * ROW
 _FROM_1_TO_13 = 12 * ROW
 
 
-class Undecided(Exception):
-    """The cover gave up, which proves nothing."""
+class GaveUp(Exception):
+    """The search ran out of steps, or of room for a joker. That proves nothing."""
 
 
 class _Arrangement(NamedTuple):
@@ -73,7 +73,7 @@ class Cover:
     def best(self) -> Sets:
         """Returns the table with every joker and as many rack tiles as can be laid, or [] if it cannot be valid.
 
-        Raises Undecided if that takes too long, or if a joker finds no room.
+        Raises GaveUp if that takes too long, or if a joker finds no room.
         """
         self._steps_left = PATIENCE
         for unplayed in range(self._rack.bit_count() + 1):
@@ -98,7 +98,7 @@ class Cover:
             other_bits = _without(bits, _as_bits(old) * _EVERY_LAYER)
             other_jokers = jokers - old.count(JOKER)
             self._steps_left = PATIENCE
-            with suppress(Undecided):
+            with suppress(GaveUp):
                 if old in sets:
                     sets.remove(old)
                 else:
@@ -118,7 +118,7 @@ class Cover:
             return found
         self._steps_left -= 1
         if self._steps_left < 0:
-            raise Undecided
+            raise GaveUp
 
         # A tile that needs a joker has the fewest choices, so it goes first. Otherwise the lowest tile does.
         layer = bits & _FIRST_COPIES
@@ -158,10 +158,10 @@ class Cover:
         return found and found._replace(unplayed=found.unplayed + copies.bit_count())
 
     def _with_jokers(self, arrangement: _Arrangement, jokers: int) -> Sets:
-        """Returns its sets, with spare jokers added to make `jokers` in all. Raises Undecided if one has no room."""
+        """Returns its sets, with spare jokers added to make `jokers` in all. Raises GaveUp if one has no room."""
         sets = [list(tiles) for tiles in arrangement.sets]
         if not add_jokers(sets, jokers - arrangement.jokers, self._edition):
-            raise Undecided
+            raise GaveUp
         return sets
 
     def _join_runs(self, sets: Sets) -> Sets:

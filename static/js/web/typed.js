@@ -1,6 +1,7 @@
 // Keeps what was typed or chosen in this page's forms through Back and a reload. A fresh visit starts empty.
 const key = `typed ${location.pathname}${location.search}`;
-const SELECTOR = "form[method=post] :is(input, select, textarea)[name]:not([type=hidden], [type=file])";
+const SELECTOR =
+  "form:is([method=post], [method=dialog]) :is(input, select, textarea)[name]:not([type=hidden], [type=file])";
 
 const fields = () => [...document.querySelectorAll(SELECTOR)];
 const isTick = (field) => field.type === "radio" || field.type === "checkbox";

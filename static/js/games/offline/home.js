@@ -1,6 +1,7 @@
 // The page that stands in for any other while there is no connection.
 import { $, ask, el, say } from "../../web/dom.js";
 import { keptGames } from "../../web/installed.js";
+import { players } from "../sync/cards.js";
 import { entries } from "../sync/sender.js";
 
 const isHome = location.pathname === "/";
@@ -10,9 +11,8 @@ async function offerKeptGames() {
   const waiting = entries().map((each) => each.game);
   for (const { uid, names, page, finished } of await keptGames()) {
     if (finished || !names || waiting.includes(uid)) continue;
-    const players = names.flatMap((name) => [" · ", el("bdi", {}, name)]).slice(1);
     const goOn = el("span", { class: "button" }, say("continue"));
-    $("#kept-games").append(el("a", { class: "card game felt", href: page }, el("b", {}, players), goOn));
+    $("#kept-games").append(el("a", { class: "card game", href: page }, el("b", {}, players({ names })), goOn));
   }
 }
 

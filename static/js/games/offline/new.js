@@ -1,5 +1,6 @@
 // Starts a game with no connection or, with a game's id in the address, changes its names.
 import { $, all, say } from "../../web/dom.js";
+import "../../web/typed.js";
 import { change, entries } from "../sync/sender.js";
 import { gameInAddress, startGame } from "./games.js";
 

@@ -6,8 +6,8 @@ import { change, flush } from "./sender.js";
 
 const here = json("#facts");
 const isHere = (entry) => entry.game === here?.uid;
-const players = ({ names }) => names.flatMap((name) => [" · ", el("bdi", {}, name)]).slice(1);
-const openButton = (entry) => el("a", { class: "button", href: entry.page }, say("openGame"));
+export const players = ({ names }) => names.flatMap((name) => [" · ", el("bdi", {}, name)]).slice(1);
+const openButton = (entry) => el("a", { class: "button wide", href: entry.page }, say("openGame"));
 const editButton = (entry) => button("edit", () => dispatchEvent(new CustomEvent("edit", { detail: entry })));
 
 function sendAgain(game) {

@@ -45,7 +45,7 @@ export function toggleText() {
   const ways = [button("copy", copy), navigator.share && button("send", send)];
   if (json("#facts")?.api) ways.push(button("newAddress", leave));
   $("#as-text").append(el("p", {}, say("waits")), text, el("p", { class: "buttons" }, ways));
-  scrollTo(0, 0);
+  text.scrollIntoView({ block: "center" });
 }
 
 const hideText = () => $("#as-text").replaceChildren();

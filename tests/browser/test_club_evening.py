@@ -208,3 +208,16 @@ def test_a_table_that_is_still_counting_keeps_its_round_until_the_sitting_is_tak
     table.shows("Sitting 2, table 1")
     host.submit(f"{evening.page}/take-back", host.form_on(evening.page))
     table.shows("Finished after 2 rounds")
+
+
+def test_a_round_that_waited_until_the_evening_was_finished_stays_in_sight(phone, host):
+    evening = host.starts_evening(["Ana", "Ben"])
+    evening.seat()
+    table = phone(evening.cards()[0])
+    table.loses_network()
+    table.enter("Ana", "7 >")
+    evening.finish()
+    table.regains_network()
+    table.shows("Keep this page open")
+    table.shows("Ben: 7", "#waiting")
+    assert evening.tables()[0].state["rounds"] == []

@@ -284,6 +284,7 @@ def test_a_cards_share_page_says_that_it_is_the_card(host, guest):
     (table,), phone = evening.tables(), scan(guest, evening.cards()[0])
     said = guest.reads(f"{phone.page}/share")
     assert ("Card of table 1" in said, "Score link" in said) == (True, False)
+    assert evening.cards()[0] in guest.get(f"{phone.page}/share").text
     assert "keeps its access" in host.reads(f"{table.page}/share")
     assert "card still does" in words(host.submit(f"{table.page}/share/score"))
     assert phone.record(["", 1, 2, 3]).status_code == 201
@@ -293,3 +294,8 @@ def test_names_with_accents_sort_by_the_alphabet(host):
     evening = host.starts_evening(["Sam", "Éli", "Ana"])
     evening.seat()
     assert [name for _place, name, *_ in evening.ranking] == list(host.player_ids()) == ["Ana", "Éli", "Sam"]
+
+
+def test_a_tables_board_keeps_the_word_in_which_two_long_names_differ(host):
+    (table,) = host.starts_evening(["Elisabeth van der Berg", "Elisabeth van den Berg"]).plays()
+    assert set(re.findall(r'class="own">(\w+)', host.get(table.page).text)) == {"der", "den"}

@@ -18,7 +18,7 @@ from companion.games.access import (
     viewer,
     watched_game,
 )
-from companion.games.at_table import MovedOn, evening_links
+from companion.games.at_table import MovedOn, card_link, evening_links
 from companion.games.changes import SavedRound
 from companion.games.chart import chart_game
 from companion.games.game import GameRecord
@@ -109,6 +109,9 @@ def cut_names(names: Sequence[str]) -> list[CutName]:
         shared = max((_shared_letters(name, other) for other in names if other != name), default=0)
         if not 3 <= shared < len(name):
             cut.append(CutName(name))
+        elif " " in name[shared - 3 : shared]:  # "den" tells more than "n"
+            start = name.rindex(" ", 0, shared) + 1
+            cut.append(CutName(name[:start], name[start : start + 4], name[start + 4 :]))
         elif len(name) - shared <= 3:
             cut.append(CutName(name[:shared], name[shared:]))
         else:
@@ -181,12 +184,16 @@ def undo(link: str, direction: str) -> ResponseReturnValue:
 def share(link: str) -> str:
     key = scorer(link)
     game = get_game(key)
+    if link == game.score_link:
+        score_url = url_to_share("game.board", link=link)
+    else:
+        score_url = url_to_share("club.table", link=card_link(link))
     return render_template(
         "games/share.html",
         game=game,
         owner=owns(key),
         watch_url=url_to_share("game.board", link=game.watch_link),
-        score_url=url_to_share("game.board", link=link),  # a table's link stays one
+        score_url=score_url,
     )
 
 

@@ -60,7 +60,10 @@ function drawPlace(place, y) {
   }
   usePen(56, ink, "start");
   pen.fillText(textOf($(".rank", place)), across(MARGIN), y);
-  pen.fillText(`\u2068${shortened(textOf($(".cut", place)), end - start)}\u2069`, across(start), y);
+  // A long name gets smaller type before it is cut.
+  const name = textOf($(".cut", place));
+  usePen(Math.max(28, Math.min(56, Math.floor((55 * (end - start)) / widthOf(name)))), ink, "start");
+  pen.fillText(`\u2068${shortened(name, end - start)}\u2069`, across(start), y);
   if (sample) drawMarker(sample, across(155), y - 20);
 }
 

@@ -87,7 +87,7 @@ def swap_players(evening: EveningRecord, one: int, other: int) -> EveningRecord:
             for leaving, coming in ((one, other), (other, one)):
                 if leaving in table.players:
                     seat = update(StoredSeat).filter_by(game_id=table.game_id, seat=table.players.index(leaving))
-                    db.session.execute(seat.values(player_id=coming, merged_from=None))
+                    db.session.execute(seat.values(player_id=coming))
             db.session.execute(update(Game).where(Game.id == table.game_id).values(version=new_version()))
         touch_evenings([key.id])
         return load_evening(key)

@@ -1,46 +1,65 @@
-"""Where the lines of a game's chart go. Coordinates are percentages of its width and height, from the top left."""
+"""Where the lines of a chart go. Coordinates are percentages of its width and height, from the top left."""
 
 import math
+from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import count
 from typing import NamedTuple
 
 from companion.games.game import GameRecord
+from companion.web.wording import day
 
-FEWEST_ROUNDS = 4  # a shorter game is read more easily from its rounds
-MOST_POINTS = 60  # of a line, however long the game
+FEWEST_POINTS = 4  # of a line. Fewer rounds or days are read more easily from their figures.
+MOST_POINTS = 60
 
 
 class Chart(NamedTuple):
-    lines: list[list[tuple[float, float]]]  # for each seat, its x and y after each round
-    levels: dict[int, float]  # the y of each labelled total
-    rounds: dict[int, float]  # the x of each labelled round
+    lines: list[list[tuple[float, float]]]  # for each player, the x and y of each point
+    levels: dict[int, float]  # the y of each labelled figure
+    marks: dict[int | str, float]  # the x of each labelled round, year or day
 
 
 def chart_game(game: GameRecord) -> Chart | None:
     """Returns the chart of the running totals, or of the wins where no points are given. A short game has none."""
     played = game.score.played
-    if played < FEWEST_ROUNDS:
+    if played < FEWEST_POINTS:
         return None
-    standings = _standings(game)
-    lowest = min(min(figures) for figures in standings.values())
-    highest = max(max(figures) for figures in standings.values())
+    every = _round_step(played, most_steps=6)
+    return _chart(_standings(game), {number: number for number in range(every, played + 1, every)})
+
+
+def chart_days(figures: Mapping[date, Sequence[float]]) -> Chart:
+    """Returns the chart of each player's figure on these days. It is labelled with years, or with its two ends."""
+    first = min(figures)
+    last = max(figures)
+    marks: dict[int | str, int] = {day(first): first.toordinal(), day(last): last.toordinal()}
+    if last.year - first.year >= 2:
+        years = range(first.year + 1, last.year + 1, _round_step(last.year - first.year, most_steps=4))
+        marks = {year: date(year, 1, 1).toordinal() for year in years}
+    return _chart({when.toordinal(): each for when, each in figures.items()}, marks)
+
+
+def _chart(figures: Mapping[int, Sequence[float]], marks: Mapping[int | str, int]) -> Chart:
+    """`figures` holds each player's figure at each moment, and `marks` the moment of each label."""
+    first = min(figures)
+    last = max(figures)
+    lowest = min(map(min, figures.values()))
+    highest = max(map(max, figures.values()))
     step = _round_step(highest - lowest, most_steps=3)
     bottom = math.floor(lowest / step) * step
     top = max(math.ceil(highest / step) * step, bottom + step)
 
-    def x(number: int) -> float:
-        return round(100 * number / played, 1)
+    def x(moment: int) -> float:
+        return round(100 * (moment - first) / (last - first), 1)
 
-    def y(figure: int) -> float:
+    def y(figure: float) -> float:
         return round(100 * (top - figure) / (top - bottom), 1)
 
     lines = []
-    for seat in range(len(game.names)):
-        lines.append([(x(number), y(figures[seat])) for number, figures in standings.items()])
-    every = _round_step(played, most_steps=6)
+    for player in range(len(figures[first])):
+        lines.append([(x(moment), y(each[player])) for moment, each in figures.items()])
     levels = {figure: y(figure) for figure in range(bottom, top + 1, step)}
-    rounds = {number: x(number) for number in range(every, played + 1, every)}
-    return Chart(lines, levels, rounds)
+    return Chart(lines, levels, {label: x(moment) for label, moment in marks.items()})
 
 
 def _standings(game: GameRecord) -> dict[int, tuple[int, ...]]:
@@ -62,7 +81,7 @@ def _standings(game: GameRecord) -> dict[int, tuple[int, ...]]:
     return standings
 
 
-def _round_step(span: int, most_steps: int) -> int:
+def _round_step(span: float, most_steps: int) -> int:
     """Returns the least of 1, 2, 5, 10, 20 and so on that covers the span in that many steps."""
     steps = (lead * 10**power for power in count() for lead in (1, 2, 5))
     return int(next(step for step in steps if span <= step * most_steps))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from companion.games.changes import Change, DeclaredOpening, OpeningKey, SavedRound, Setup
+from companion.games.tallies import Tallies, add_round, from_paper
 from companion.rules.rounds import Round, RoundEntry, is_redealt
-from companion.rules.scoring import MOST_ROUNDS, Score, Tallies, score_game, tally_rounds
+from companion.rules.scoring import MOST_ROUNDS, Score, score_game
 
 
 class Step(NamedTuple):
@@ -191,10 +192,14 @@ def _add_score(history: History, earlier: History) -> None:
     scored = len(earlier.current_rounds)
     if scored and setup is earlier.setup and history.current_rounds[:scored] == earlier.current_rounds:
         history.score = score_game(setup.terms, history.current_rounds[scored:], earlier.score)
-        history.tallies = tally_rounds(history.score.rows[scored:], setup.rules, setup.date, earlier.tallies)
+        history.tallies = dict(earlier.tallies)
     else:
+        scored = 0
         history.score = score_game(setup.terms, history.current_rounds)
-        history.tallies = tally_rounds(history.score.rows, setup.rules, setup.date, {})
+        history.tallies = from_paper(setup)
+    for saved, row in zip(history.current_rounds[scored:], history.score.rows[scored:], strict=True):
+        if row.counted:
+            add_round(history.tallies, setup, row, history.rounds[saved.id].place, history.saved_at(saved.id))
 
 
 def moved_openings(old: History, new: History) -> tuple[DeclaredOpening, ...]:

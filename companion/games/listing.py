@@ -1,17 +1,21 @@
 """Finds a scorebook's games: a page of its history, the latest ones, and the one that a series is at."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import Select, exists, false, or_, select, tuple_
+from babel.dates import format_date
+from sqlalchemy import ColumnElement, Select, Text, and_, exists, false, or_, select, tuple_
 
 from companion.games.game import GameKey, GameRecord
 from companion.games.store import load_games, recent_in_series
-from companion.rules.names import name_key
+from companion.rules.editions import EDITIONS
+from companion.rules.names import search_key
 from companion.rules.problems import NotFound
 from companion.storage.database import db, reading
 from companion.storage.links import GONE
-from companion.storage.models import Game, Player, StoredSeat
+from companion.storage.models import Game, Player, StoredSeat, StoredTally
+from companion.web.languages import language
 
 
 class PageOfGames(NamedTuple):
@@ -41,13 +45,56 @@ def list_games(
         query = query.where(seated.where(StoredSeat.player_id == player_id))
     if edition_key:
         query = query.where(Game.edition_key == edition_key)
-    for word in map(name_key, search.split()):
-        named = seated.where(StoredSeat.player_id == Player.id, Player.name_key.contains(word, autoescape=True))
-        dated = Game.played_on.cast(Game.words.type).contains(word, autoescape=True)
-        query = query.where(or_(Game.words.contains(word, autoescape=True), dated, named))
     with reading():
+        words = [search_key(word) for word in search.split()]
+        if words:
+            query = query.where(_has_words(scorebook_id, words))
         games = _in_order(query.order_by(Game.played_on.desc(), Game.id.desc()).limit(size + 1))
     return PageOfGames(games[:size], more=len(games) > size)
+
+
+def _has_words(scorebook_id: int, words: list[str]) -> ColumnElement[bool]:
+    """Returns the condition that each word is in a game's texts, or describes one and the same of its days."""
+    players = db.session.execute(select(Player.id, Player.name).where(Player.scorebook_id == scorebook_id)).all()
+    on_last_day = []
+    on_other_day = []
+    for word in words:
+        named = [player.id for player in players if word in search_key(player.name)]
+        editions = [key for key, edition in EDITIONS.items() if _begins_word(word, str(edition.name))]
+        seated = exists().where(StoredSeat.game_id == Game.id, StoredSeat.seat.is_not(None)).correlate(Game)
+        in_texts = or_(
+            Game.words.contains(word, autoescape=True),
+            Game.edition_key.in_(editions),
+            seated.where(StoredSeat.player_id.in_(named)),
+        )
+        patterns = _date_patterns(word)
+        on_last_day.append(or_(in_texts, *map(Game.played_on.cast(Text).like, patterns)))
+        on_other_day.append(or_(in_texts, *map(StoredTally.day.cast(Text).like, patterns)))
+    return and_(*on_last_day) | exists().where(StoredTally.game_id == Game.id, *on_other_day)
+
+
+def _date_patterns(word: str) -> list[str]:
+    """Returns LIKE patterns for the ISO dates that a word fits, such as "14", "march", "14.03.2026" or "2026-03"."""
+    word = word.rstrip(".,")
+    if re.fullmatch(r"[0-9]{4}[-0-9]*|[0-9]+-[0-9]+", word):
+        return [f"%{word}%"]
+    if re.fullmatch(r"[0-9]+([./-][0-9]+)*", word):  # the day or the month comes first
+        parts = [part.zfill(2) for part in reversed(re.split("[./-]", word))]
+        if len(parts) == 2 and len(parts[0]) == 4:
+            parts.append("__")
+        return ["%" + "-".join(parts)]
+    patterns = []
+    for month in range(1, 13):
+        names = [format_date(date(2000, month, 1), form, language().locale) for form in ("medium", "long", "LLLL")]
+        if _begins_word(word, " ".join(names)):
+            patterns.append(f"____-{month:02}-__")
+    return patterns
+
+
+def _begins_word(typed: str, text: str) -> bool:
+    """Returns whether this is a word of the text, or its first three letters or more. Numbers are no words."""
+    words = [search_key(word) for word in re.findall(r"[^\W\d]+", text)]
+    return any(word == typed or (len(typed) >= 3 and word.startswith(typed)) for word in words)
 
 
 def latest_games(scorebook_id: int, size: int, finished: bool) -> list[GameRecord]:

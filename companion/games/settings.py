@@ -20,7 +20,7 @@ from companion.rules.rounds import round_problems
 from companion.rules.scoring import ScoredRound, next_starter, score_game
 from companion.storage import values
 from companion.storage.database import db, flush_erased, writing
-from companion.storage.models import Game, Player, StoredSeat
+from companion.storage.models import Game, Merge, MergedSeat, Player, StoredSeat
 
 MOST_ROUNDS_NAMED = 5  # in a refusal
 
@@ -272,7 +272,10 @@ def erase_game(key: GameKey) -> None:
 
 
 def forget_unseated(scorebook_id: int) -> None:
-    """Erases the players who are in no game and on no club's roster."""
+    """Erases the players who are in no game and on no club's roster, unless undoing a merge needs them."""
+    has_seats = exists().where(MergedSeat.merge_key == Merge.key)
+    db.session.execute(delete(Merge).where(Merge.scorebook_id == scorebook_id, ~has_seats, ~Merge.was_member))
     seated = exists().where(StoredSeat.player_id == Player.id)
-    merged = exists().where(StoredSeat.merged_from == Player.id)
+    either_end = (Merge.player_id == Player.id) | (Merge.name == Player.name)
+    merged = exists().where(Merge.scorebook_id == scorebook_id, either_end)
     db.session.execute(delete(Player).where(Player.scorebook_id == scorebook_id, ~seated, ~merged, ~Player.member))

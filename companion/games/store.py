@@ -22,11 +22,11 @@ from companion.games.at_table import AtTable, FromEvening, ask_evening, keep_eve
 from companion.games.changes import Change
 from companion.games.game import GameKey, GameRecord, new_version, scores_version
 from companion.games.history import History, replay
+from companion.games.tallies import Tallies
 from companion.rules.editions import Edition
 from companion.rules.house_rules import scoring_system
-from companion.rules.names import name_key
+from companion.rules.names import name_key, search_key
 from companion.rules.problems import NotFound
-from companion.rules.scoring import Tallies
 from companion.rules.timer import Tap
 from companion.storage.database import db, reading, writing
 from companion.storage.limits import require_room
@@ -341,9 +341,10 @@ def _game_columns(game: GameRecord) -> Columns:
         "changed_at": game.history.steps[-1].change.at,
         "edition_key": setup.edition.key,
         "scoring": _scoring_as_json(setup.rules),
+        "by_wins": setup.rules.ranks_by_wins,
         "finished": game.score.finished,
         "played": game.score.played,
-        "words": name_key(f"{setup.title}/{setup.note}"),
+        "words": search_key(f"{setup.title}/{setup.note}"),
     }
 
 

@@ -43,7 +43,7 @@ def rack_in_words(rack: Rack) -> Text | Markup:
         case Held(tiles):
             return figures(_tiles_added(tiles))
         case Total(points):
-            return _("total {points}", points=points)
+            return _("{points} on the rack", points=points)
         case WentOut():
             return _("went out")
         case Away():

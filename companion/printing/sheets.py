@@ -61,7 +61,7 @@ def sheet(template: str, name: object, kind: str, long: InParts | None = None, *
         raise Refused(Problem("not-a-choice", _("The paper must be a4 or letter."), field="paper"))
     if paper != usual_paper():
         remember(PAPER_COOKIE, paper)
-    context["paper"] = paper
+    context.update(paper=paper, papers=PAPERS)
     template = f"printing/{template}.html"
     if kind == "pdf":
         try:
@@ -135,9 +135,12 @@ def blank_is_dense(blank: Blank, rules: Edition) -> bool:
     return len(rules.house) > 1 or len(blank.title) > 35 or _width(blank.names) > 60
 
 
-def type_size(text: Markup, large: int, medium: int) -> str:
-    """The class for the largest type in which this text fits, given how many letters fit in the larger two."""
-    length = len(text.striptags())
+def type_size(text: Markup, large: int, medium: int, paragraph: int = 0) -> str:
+    """The class for the largest type in which this text fits, given how many letters fit in the larger two.
+
+    `paragraph` is how many letters' room a paragraph takes by its gap and the rest of its last line.
+    """
+    length = len(text.striptags()) + paragraph * text.count("<p>")
     if length <= large:
         return "large"
     if length <= medium:

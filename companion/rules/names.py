@@ -1,5 +1,6 @@
 """Players' names, and when two are the same or nearly so."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
@@ -8,6 +9,7 @@ from companion.rules.language import _
 from companion.rules.problems import Problem
 
 LONGEST_NAME = 60
+_QUOTES = re.compile("['\"`‘’“”„\u00b4\u02bc\u05f3\u05f4]")  # with the accents and Hebrew marks that look like them
 _ALIKE = 0.72  # of difflib's ratio: Corry and Corrie reach it, Ben and Ken do not
 
 
@@ -21,6 +23,11 @@ def sort_key(name: str) -> tuple[str, str]:
     """Returns a key that sorts names by the alphabet, with Éli beside Eli."""
     key = name_key(name)
     return _without_accents(key), key
+
+
+def search_key(text: str) -> str:
+    """Returns a key that also ignores accents, and the shape of an apostrophe or a quotation mark."""
+    return _without_accents(name_key(_QUOTES.sub("'", text)))
 
 
 def same_names(names: Sequence[str]) -> Iterator[Problem]:

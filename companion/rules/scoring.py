@@ -1,4 +1,4 @@
-"""The points of a round; a game's totals, ranks and end; and what its rounds add to the standings.
+"""The points of a round, and a game's totals, ranks and end.
 
 With *signed* scoring the losers get minus points and the winner gets their sum. With *penalties* the losers get plus
 points, and the lowest total is best. A round *counts* unless it is dealt again or was played after the game's end.
@@ -13,18 +13,14 @@ from typing import NamedTuple
 
 from companion.rules.editions import Edition
 from companion.rules.rounds import (
-    NOT_COUNTED,
     WENT_OUT,
     PointsRound,
     Round,
     RoundEntry,
     capped,
-    is_fined,
     is_redealt,
     rack_cost,
-    tiles_on,
 )
-from companion.rules.tiles import JOKER
 
 BySeat = tuple[int | None, ...]
 
@@ -284,51 +280,3 @@ def _has_no_score(terms: Terms, score: Score, seat: int) -> bool:
     """Returns whether others have played, while this seat has neither a round nor a total from paper."""
     from_paper = terms.carried[seat] and seat not in terms.joined
     return score.played > 0 and seat not in score.took_part and not from_paper
-
-
-class Tally(NamedTuple):
-    """What one player's rounds add to the standings."""
-
-    rounds: int = 0
-    rounds_won: int = 0
-    points: int = 0
-    highest: int | None = None  # of one round's points
-    lowest: int | None = None
-    racks: int = 0  # times caught with a rack that was counted
-    racks_worth: int = 0
-    jokers: int = 0
-
-
-Tallies = Mapping[tuple[datetime.date, int], Tally]  # by day and seat
-
-
-def tally_rounds(rows: Iterable[ScoredRound], edition: Edition, game_date: datetime.date, so_far: Tallies) -> Tallies:
-    """Returns the tallies `so_far` with these rounds added, those that count."""
-    tallies = dict(so_far)
-    for row in rows:
-        if row.counted:
-            day = row.played.date or game_date
-            for seat in row.played.entry.present:
-                before = tallies.get((day, seat), Tally())
-                tallies[day, seat] = _with_round(before, row, seat, edition)
-    return tallies
-
-
-def _with_round(tally: Tally, row: ScoredRound, seat: int, edition: Edition) -> Tally:
-    entry = row.played.entry
-    points = row.result.points[seat] or 0
-    cost = row.result.costs[seat] or 0
-    rack = entry.racks[seat] if isinstance(entry, Round) else NOT_COUNTED
-    if is_fined(rack, edition):  # a fine is not a rack
-        rack = NOT_COUNTED
-        cost = 0
-    return Tally(
-        rounds=tally.rounds + 1,
-        rounds_won=tally.rounds_won + row.result.winners.count(seat),
-        points=tally.points + points,
-        highest=points if tally.highest is None else max(tally.highest, points),
-        lowest=points if tally.lowest is None else min(tally.lowest, points),
-        racks=tally.racks + (cost > 0),
-        racks_worth=tally.racks_worth + cost,
-        jokers=tally.jokers + tiles_on(rack).count(JOKER),
-    )

@@ -4,19 +4,18 @@ A player is *listed* if they have a seat in a game that is not deleted, or are a
 out of sight, because restoring a game or undoing a change can bring them back.
 """
 
-from typing import NamedTuple
-
-from sqlalchemy import ColumnElement, Select, and_, delete, exists, select, update
+from sqlalchemy import ColumnElement, Select, and_, delete, exists, insert, literal, select, tuple_, update
 from sqlalchemy.orm import aliased
 
 from companion.games.at_table import sittings_of
 from companion.games.game import new_version
-from companion.games.store import touch_evenings
+from companion.games.store import player_ids, touch_evenings
 from companion.rules.language import _
 from companion.rules.names import name_key, sort_key
 from companion.rules.problems import Problem, Refused
 from companion.storage.database import db, reading, writing
-from companion.storage.models import FormerName, Game, Player, StoredSeat
+from companion.storage.links import new_link
+from companion.storage.models import FormerName, Game, Merge, MergedSeat, Player, StoredSeat
 
 _HAS_SEAT = and_(
     StoredSeat.player_id == Player.id,
@@ -27,15 +26,6 @@ _HAS_SEAT = and_(
     Game.scorebook_id + 0 == Player.scorebook_id,
 )
 _NO_SUCH_PLAYER = Problem("no-such-player", _("Choose two different players from this scorebook."))
-
-
-class Merge(NamedTuple):
-    """Two players' ids, and what undoing their merge gives back."""
-
-    leaving: int
-    staying: int
-    leaving_was_member: bool
-    staying_was_member: bool
 
 
 def list_players(scorebook_id: int) -> list[Player]:
@@ -95,30 +85,50 @@ def merge_players(scorebook_id: int, leaving_id: int, staying_id: int) -> Merge:
         leaving = _player(scorebook_id, leaving_id)
         staying = _player(scorebook_id, staying_id)
         _require_one_person(leaving, staying)
-        merge = Merge(leaving.id, staying.id, leaving.member, staying.member)
+        merge = Merge(key=new_link(), scorebook_id=scorebook_id, name=leaving.name, player_id=staying.id)
+        merge.was_member = leaving.member
+        merge.made_member = leaving.member and not staying.member
+        db.session.add(merge)
         staying.member = staying.member or leaving.member
         leaving.member = False
         _note_former_name(staying, leaving.name)
-        db.session.execute(update(StoredSeat).where(StoredSeat.merged_from == leaving.id).values(merged_from=None))
+
         # A deleted game with both keeps both, or restoring it would give one player two seats.
-        seats = update(StoredSeat).where(StoredSeat.player_id == leaving.id, ~_in_game_with(staying))
-        db.session.execute(seats.values(player_id=staying.id, merged_from=leaving.id))
+        moving = (StoredSeat.player_id == leaving.id) & ~_in_game_with(staying)
+        seats = select(literal(merge.key), StoredSeat.game_id, StoredSeat.number).where(moving)
+        db.session.execute(insert(MergedSeat).from_select(["merge_key", "game_id", "number"], seats))
+        db.session.execute(update(StoredSeat).where(moving).values(player_id=staying.id))
         _refresh_games_of(staying)
         return merge
 
 
-def unmerge_players(scorebook_id: int, merge: Merge) -> None:
-    """Gives the seats of a merge back. Raises Refused if that was done already."""
+def list_merges(scorebook_id: int) -> list[Merge]:
+    """Returns the scorebook's merges, the latest first."""
+    with reading():
+        return list(db.session.scalars(select(Merge).filter_by(scorebook_id=scorebook_id).order_by(Merge.at.desc())))
+
+
+def unmerge_players(scorebook_id: int, key: str) -> None:
+    """Gives the seats that a merge moved back to the name that had them. Raises Refused if it cannot."""
     with writing(scorebook_id):
-        staying = _player(scorebook_id, merge.staying)
-        leaving = db.session.scalar(select(Player).filter_by(id=merge.leaving, scorebook_id=scorebook_id))
-        moved = StoredSeat.merged_from == merge.leaving
-        if leaving is None or (_is_listed(leaving) and not db.session.scalar(select(exists().where(moved)))):
+        merge = db.session.scalar(select(Merge).filter_by(scorebook_id=scorebook_id, key=key))
+        if merge is None:
             raise Refused(Problem("nothing-to-undo", _("There is nothing to undo.")))
-        leaving.member = merge.leaving_was_member
-        staying.member = merge.staying_was_member
-        db.session.execute(update(StoredSeat).where(moved).values(player_id=leaving.id, merged_from=None))
+        staying = _player(scorebook_id, merge.player_id)
+        leaving = db.session.get_one(Player, player_ids(scorebook_id, [merge.name])[merge.name])
+        if leaving is staying:
+            why = _("Both players would be called {name}. Rename this player first.", name=merge.name)
+            raise Refused(Problem("name-taken", why))
+        moved = select(MergedSeat.game_id, MergedSeat.number).filter_by(merge_key=key)
+        moving = tuple_(StoredSeat.game_id, StoredSeat.number).in_(moved) & (StoredSeat.player_id == staying.id)
+        # Where that name has joined the game since, it must not get a second seat.
+        has_joined = StoredSeat.game_id.in_(select(aliased(StoredSeat).game_id).filter_by(player_id=leaving.id))
+        db.session.execute(update(StoredSeat).where(moving, ~has_joined).values(player_id=leaving.id))
+
+        leaving.member = leaving.member or merge.was_member
+        staying.member = staying.member and not merge.made_member
         db.session.execute(delete(FormerName).filter_by(player_id=staying.id, name_key=leaving.name_key))
+        db.session.delete(merge)
         _refresh_games_of(leaving)
 
 
@@ -143,6 +153,7 @@ def _take_over(namesake: Player, player: Player) -> None:
     for key in db.session.scalars(select(FormerName.name_key).filter_by(player_id=namesake.id)).all():
         db.session.merge(FormerName(player_id=player.id, name_key=key))
     db.session.execute(update(StoredSeat).where(theirs).values(player_id=player.id))
+    db.session.execute(update(Merge).filter_by(player_id=namesake.id).values(player_id=player.id))
     db.session.execute(delete(Player).where(Player.id == namesake.id))
 
 

@@ -1,20 +1,29 @@
-"""Who has done how well over a period. Rounds count on the day they are played, and games on the day they end."""
+"""Who has done how well over a period.
+
+Rounds count on the day they are played, totals from paper on their game's first day, and a game on the day it ends.
+Points add up only within one *system* of scoring. The players are ranked as that system's games are: by points, or by
+rounds won and then points. That is the *measure*. Penalties only grow, so they are compared as the average for a round.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
+from fractions import Fraction
+from functools import lru_cache
+from math import inf
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, case, func, select
+from sqlalchemy import ColumnElement, Row, Select, extract, func, select
 from sqlalchemy.orm import aliased
 
 from companion.games.at_table import NOT_AT_TABLE
 from companion.rules.editions import EDITIONS, Edition
 from companion.rules.language import Text
-from companion.rules.scoring import Tally, shared_ranks
+from companion.rules.names import sort_key
+from companion.rules.scoring import shared_ranks
 from companion.scorebook.players import names_in
 from companion.storage.database import db, reading
-from companion.storage.models import Game, Player, StoredSeat, StoredTally
+from companion.storage.models import Game, Player, Scorebook, StoredSeat, StoredTally
 from companion.storage.values import adapter
 
 
@@ -24,10 +33,11 @@ class Period(NamedTuple):
 
 
 class System(NamedTuple):
-    """One way of scoring. Points add up only within one."""
+    """One way of scoring."""
 
+    number: int  # in the order of first use, so that it is the same in every period
     key: str
-    rules: Edition
+    rules: Edition  # with the ranking that most of its rounds were played under
     editions: list[str]
 
     @property
@@ -35,9 +45,9 @@ class System(NamedTuple):
         return [EDITIONS[key].name for key in self.editions]
 
 
-@dataclass(frozen=True)
+@dataclass
 class PlayerLine:
-    """A player's line. The points, and all after them, are those of one scoring system."""
+    """A player's figures. The points, and all after them, are those of one system."""
 
     player_id: int
     name: str
@@ -46,70 +56,126 @@ class PlayerLine:
     games_won: int = 0
     rounds: int = 0
     rounds_won: int = 0
-    points: int | None = None
+    paper_wins: int = 0
+    points: int | None = None  # with those from paper
+    scored_rounds: int = 0
+    played_enough: bool = False  # at least half as many rounds as whoever played most
+    average: Fraction | None = None  # only with penalties
+    paper_average: Fraction = Fraction()  # the part of it that comes from paper
     best_round: int | None = None
     average_rack: float | None = None
     jokers: int | None = None
+
+    @property
+    def wins(self) -> int:
+        return self.rounds_won + self.paper_wins
 
     @property
     def win_rate(self) -> float | None:
         return self.games_won / self.games if self.games else None
 
 
-class Standings(NamedTuple):
-    games: int
-    lines: list[PlayerLine]
+@dataclass(frozen=True)
+class Standings:
+    games: int  # the finished ones
+    ranking: list[PlayerLine]  # by the measure
+    lines: list[PlayerLine]  # by `order`
     order: str
-    systems: list[System]  # the most played first
+    measure: str  # "points", "average" or "rounds_won"
+    by_average: bool  # the totals of penalties would mislead, because some played more rounds than others
     system: System | None
+    systems: list[System]  # those of this period, and the chosen one
 
 
 class Meeting(NamedTuple):
+    """How often a player finished ahead of another, level with them and behind them."""
+
     other: str
     ahead: int
     level: int
     behind: int
 
 
-ORDERS = ("games_won", "win_rate", "rounds_won", "points", "best_round", "average_rack", "jokers")
-
-
-def standings(scorebook_id: int, period: Period, order: str = ORDERS[0], system_number: int = 0) -> Standings:
-    counted = _counted(scorebook_id)
-    ended, ranked = (*counted, Game.played_on.between(*period)), StoredSeat.rank.is_not(None)
-    results = (
-        select(StoredSeat.player_id, func.count(), _how_often(StoredSeat.rank == 1)).join(Game).where(*ended, ranked)
-    )
+def standings(
+    scorebook_id: int, period: Period, order: str | None = None, system_number: int | None = None
+) -> Standings:
+    """Returns the standings. By default they are those of the system that was played most, in order of its measure."""
     with reading():
         names = names_in(scorebook_id)
-        lines = {
-            player: PlayerLine(player, names[player], games=games, games_won=won)
-            for player, games, won in db.session.execute(results.group_by(StoredSeat.player_id))
-        }
-        finished = db.session.scalars(select(func.count()).where(*ended, Game.sitters.any(ranked))).one()
-        tallies = _tallies(scorebook_id, period)
-        systems = _systems(scorebook_id, tallies)
-    system = systems[min(system_number, len(systems) - 1)] if systems else None
-    for player, scoring, tally in tallies:
-        line = lines.get(player) or PlayerLine(player, names[player])
-        line = replace(line, rounds=line.rounds + tally.rounds, rounds_won=line.rounds_won + tally.rounds_won)
-        lines[player] = _with_points(line, tally, system.rules) if system and scoring == system.key else line
-    lowest_is_best = system is not None and system.rules.lowest_is_best
-    return Standings(finished, _placed(list(lines.values()), order, lowest_is_best), order, systems, system)
+        finished, results = _games_won(scorebook_id, period)
+        sums = _sums(scorebook_id, period)
+        systems = _systems(scorebook_id)
+
+    # Games and rounds both weigh: one long evening does not outweigh many games, nor a few games one of many years.
+    weights: Counter[str] = Counter()
+    for row in sums:
+        weights[row.scoring] = max(weights[row.scoring], row.games * (row.rounds + 1))
+    if system_number is not None and system_number < len(systems):
+        system: System | None = systems[system_number]
+    else:
+        system = max(systems, key=lambda each: weights[each.key], default=None)
+
+    by_player = {row.player_id: PlayerLine(row.player_id, names[row.player_id]) for row in [*results, *sums]}
+    for row in results:
+        by_player[row.player_id].games = row.games
+        by_player[row.player_id].games_won = row.won
+    for row in sums:
+        by_player[row.player_id].rounds += row.rounds
+        by_player[row.player_id].rounds_won += row.rounds_won
+        by_player[row.player_id].paper_wins += row.paper_wins
+    if system:
+        _add_points(by_player, [row for row in sums if row.scoring == system.key], system.rules)
+    lines = list(by_player.values())
+
+    rounds = [line.scored_rounds for line in lines if line.played_enough and line.average is not None]
+    by_average = len(rounds) == 1 or len(set(rounds)) > 1
+    points = "average" if by_average else "points"
+    measure = "rounds_won" if system and system.rules.ranks_by_wins else points
+    if order == "points":
+        order = points
+    return Standings(
+        games=finished,
+        ranking=_placed(lines, measure),
+        lines=_placed(lines, order or measure),
+        order=order or measure,
+        measure=measure,
+        by_average=by_average,
+        system=system,
+        systems=[each for each in systems if weights[each.key] or each is system],
+    )
+
+
+def overall(scorebook_id: int) -> Standings:
+    """Returns the standings of all time. Home shows them, so they are remembered until the scorebook changes."""
+    with reading():
+        version = db.session.scalar(select(Scorebook.version).where(Scorebook.id == scorebook_id))
+    return _overall(scorebook_id, version)
+
+
+@lru_cache(maxsize=32)
+def _overall(scorebook_id: int, _version: str | None) -> Standings:
+    return standings(scorebook_id, Period())
+
+
+def years_played(scorebook_id: int) -> list[int]:
+    """Returns the years that have rounds or totals from paper, the latest first."""
+    days = select(StoredTally.day).join(Game).where(_counted(scorebook_id)).distinct().subquery()
+    with reading():
+        years = db.session.scalars(select(extract("year", days.c.day)).distinct())
+        return sorted(map(int, years), reverse=True)
 
 
 def head_to_head(scorebook_id: int, period: Period, player_id: int) -> list[Meeting]:
-    """How often the player finished ahead of each other one, those met most first."""
+    """Returns how the player did against each of the others, those met most often first."""
     other = aliased(StoredSeat)
-    outcomes = (StoredSeat.rank < other.rank, StoredSeat.rank == other.rank, StoredSeat.rank > other.rank)
+    ahead = func.count().filter(StoredSeat.rank < other.rank)
+    level = func.count().filter(StoredSeat.rank == other.rank)
+    behind = func.count().filter(StoredSeat.rank > other.rank)
     query = (
-        select(Player.name, *(_how_often(outcome) for outcome in outcomes))
-        .select_from(StoredSeat)
-        .join(Game)
-        .join(other, (other.game_id == Game.id) & (other.player_id != player_id) & other.rank.is_not(None))
+        _finished_seats(scorebook_id, period, Player.name, ahead, level, behind)
+        .join(other, other.game_id == Game.id)
         .join(Player, Player.id == other.player_id)
-        .where(*_counted(scorebook_id), Game.played_on.between(*period), StoredSeat.player_id == player_id)
-        .where(StoredSeat.rank.is_not(None))
+        .where(StoredSeat.player_id == player_id, other.player_id != player_id, other.rank.is_not(None))
         .group_by(Player.name)
         .order_by(func.count().desc(), Player.name)
     )
@@ -117,57 +183,101 @@ def head_to_head(scorebook_id: int, period: Period, player_id: int) -> list[Meet
         return [Meeting._make(row) for row in db.session.execute(query)]
 
 
-def _counted(scorebook_id: int) -> tuple[ColumnElement[bool], ...]:
-    return Game.scorebook_id == scorebook_id, ~Game.deleted, Game.in_statistics.is_(True), NOT_AT_TABLE
-
-
-def _how_often(outcome: ColumnElement[bool]) -> ColumnElement[int]:
-    return func.sum(case((outcome, 1), else_=0))
-
-
-def _tallies(scorebook_id: int, period: Period) -> list[tuple[int, str, Tally]]:
-    """For each player and each scoring system, their rounds added up."""
-    extremes: dict[str, Any] = {"highest": func.max, "lowest": func.min}
-    sums = [extremes.get(name, func.sum)(getattr(StoredTally, name)) for name in Tally._fields]
-    query = (
-        select(StoredSeat.player_id, Game.scoring, *sums)
+def tallies_in(scorebook_id: int, period: Period, *columns: Any) -> Select[Any]:
+    """Returns a query for the player and these columns of the period's tallies, each joined to its game."""
+    return (
+        select(StoredSeat.player_id, *columns)
         .select_from(StoredSeat)
         .join(Game)
         .join(StoredTally, (StoredTally.game_id == StoredSeat.game_id) & (StoredTally.seat == StoredSeat.seat))
-        .where(*_counted(scorebook_id), StoredTally.day.between(*period))
-        .group_by(StoredSeat.player_id, Game.scoring)
+        .where(_counted(scorebook_id), StoredTally.day.between(*period))
     )
-    return [(player, scoring, Tally(*map(int, tally))) for player, scoring, *tally in db.session.execute(query)]
 
 
-def _systems(scorebook_id: int, tallies: list[tuple[int, str, Tally]]) -> list[System]:
-    rounds: Counter[str] = Counter()
-    for _player, scoring, tally in tallies:
-        rounds[scoring] += tally.rounds
-    in_use = db.session.execute(select(Game.scoring, Game.edition_key).where(*_counted(scorebook_id)).distinct()).all()
-    return [
-        System(key, adapter(Edition).validate_json(key), sorted(edition for each, edition in in_use if each == key))
-        for key in sorted(rounds, key=lambda key: (-rounds[key], key))
-    ]
+def _counted(scorebook_id: int) -> ColumnElement[bool]:
+    """Returns the condition that a game counts in the scorebook's standings. A club's games have their season."""
+    return (Game.scorebook_id == scorebook_id) & ~Game.deleted & Game.in_statistics.is_(True) & NOT_AT_TABLE
 
 
-def _with_points(line: PlayerLine, tally: Tally, rules: Edition) -> PlayerLine:
-    line = replace(line, average_rack=tally.racks_worth / tally.racks if tally.racks else None, jokers=tally.jokers)
-    if not rules.gives_points:
-        return line
-    return replace(line, points=tally.points, best_round=tally.lowest if rules.lowest_is_best else tally.highest)
+def _finished_seats(scorebook_id: int, period: Period, *columns: Any) -> Select[Any]:
+    seats = select(*columns).select_from(StoredSeat).join(Game)
+    return seats.where(_counted(scorebook_id), Game.played_on.between(*period), StoredSeat.rank.is_not(None))
 
 
-def _placed(lines: list[PlayerLine], order: str, lowest_is_best: bool) -> list[PlayerLine]:
-    fewer_is_better = order in ("average_rack", "jokers") or (lowest_is_best and order in ("points", "best_round"))
+def _games_won(scorebook_id: int, period: Period) -> tuple[int, list[Row[Any]]]:
+    """Returns how many games were finished, and how many of them each player played and won."""
+    games = _finished_seats(scorebook_id, period, func.count(Game.id.distinct()))
+    won = func.count().filter(StoredSeat.rank == 1).label("won")
+    results = _finished_seats(scorebook_id, period, StoredSeat.player_id, func.count().label("games"), won)
+    return db.session.scalars(games).one(), list(db.session.execute(results.group_by(StoredSeat.player_id)))
 
-    def merit(line: PlayerLine) -> tuple[float, ...]:
-        if (value := getattr(line, order)) is None:
-            return (float("-inf"),)
-        if order == "games_won":
-            return value, line.win_rate or 0, line.rounds_won
-        return (-value if fewer_is_better else value,)
 
-    places = shared_ranks([merit(line) for line in lines])
+def _sums(scorebook_id: int, period: Period) -> list[Row[Any]]:
+    """Returns each player's tallies, added up for each system."""
+    columns = [func.count(Game.id.distinct()).label("games"), func.max(StoredTally.best).label("best")]
+    for name in ("rounds", "rounds_won", "points", "paper_points", "paper_wins", "racks", "racks_worth", "jokers"):
+        total = func.sum(getattr(StoredTally, name))
+        columns.append(total.cast(StoredTally.points.type).label(name))  # PostgreSQL's sums can be decimals
+    query = tallies_in(scorebook_id, period, Game.scoring, *columns)
+    return list(db.session.execute(query.group_by(StoredSeat.player_id, Game.scoring)))
+
+
+def _systems(scorebook_id: int) -> list[System]:
+    """Returns every system that the scorebook has used, in the order of first use."""
+    kind = (Game.scoring, Game.edition_key, Game.by_wins)
+    query = select(*kind, func.sum(Game.played + 1)).where(_counted(scorebook_id))
+    editions: dict[str, set[str]] = {}
+    rounds: Counter[tuple[str, bool]] = Counter()
+    for key, edition, by_wins, played in db.session.execute(query.group_by(*kind).order_by(func.min(Game.id))):
+        editions.setdefault(key, set()).add(edition)
+        rounds[key, by_wins] += played
+    systems = []
+    for number, key in enumerate(editions):
+        ranking: Any = "wins" if rounds[key, True] > rounds[key, False] else "total"
+        rules = replace(adapter(Edition).validate_json(key), ranking=ranking)
+        systems.append(System(number, key, rules, sorted(editions[key])))
+    return systems
+
+
+def _add_points(lines: dict[int, PlayerLine], sums: list[Row[Any]], rules: Edition) -> None:
+    """Fills in the figures that belong to one system, from its sums."""
+    most_rounds = max((row.rounds for row in sums), default=0)
+    for row in sums:
+        line = lines[row.player_id]
+        line.scored_rounds = row.rounds
+        line.played_enough = 2 * row.rounds >= most_rounds
+        line.jokers = row.jokers
+        if row.racks:
+            line.average_rack = row.racks_worth / row.racks
+        if not rules.gives_points:
+            continue
+        line.points = row.points + row.paper_points
+        if rules.lowest_is_best:
+            # Paper has no rounds, so it is spread over the same number for everyone.
+            line.paper_average = Fraction(row.paper_points, most_rounds or 1)
+            line.average = Fraction(row.points, row.rounds or 1) + line.paper_average
+        else:
+            line.best_round = row.best or None
+
+
+def _placed(lines: list[PlayerLine], order: str) -> list[PlayerLine]:
+    """Returns the lines with their places by this column, the best first."""
+    places = shared_ranks([_merit(line, order) for line in lines])
     placed = [replace(line, place=place) for line, place in zip(lines, places, strict=True)]
-    return sorted(placed, key=lambda line: (line.place, line.name))
+    return sorted(placed, key=lambda line: (line.place, sort_key(line.name)))
+
+
+def _merit(line: PlayerLine, order: str) -> tuple[Any, ...]:
+    """Returns what a line is compared by. Higher is better."""
+    if order == "games_won":
+        return line.games_won, line.win_rate or 0, line.rounds_won
+    if order == "rounds_won":
+        return line.wins, *_merit(line, "points")
+    if order in ("points", "average") and line.average is not None:
+        return line.played_enough, -line.average
+    figure = getattr(line, order)
+    if figure is None:
+        return (-inf,)
+    if order in ("average_rack", "jokers"):
+        return (-figure,)
+    return (figure,)

@@ -1,5 +1,6 @@
 """Connections and transactions, on SQLite or PostgreSQL, and the ways in which a database can fail."""
 
+import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import Connection, Engine, MetaData, Text, event, func, select
+from sqlalchemy import Connection, Engine, MetaData, Text, event, func, select, text
 from sqlalchemy.orm import DeclarativeBase
 
 # SQLite can only alter a constraint that has a name.
@@ -20,6 +21,8 @@ _CONSTRAINT_NAMES = {
 
 # Errors must not carry their parameters into a log: those can be links.
 ENGINE_OPTIONS = {"hide_parameters": True}
+
+_NEW_VERSION = text("UPDATE scorebooks SET version = :version WHERE id = :id")
 
 
 class Model(DeclarativeBase):
@@ -64,7 +67,8 @@ def require_sound(file: Path, name: object = None) -> None:
 
 
 def prepare(engine: Engine) -> Engine:
-    """Sets up an SQLite engine's connections, and makes them raise `Replaced` once its file has gone."""
+    """Sets up an engine's connections. Those to SQLite raise `Replaced` once its file has gone."""
+    event.listen(engine, "after_cursor_execute", _note_change, named=True)
     if engine.dialect.name != "sqlite":
         return engine
     file = Path(engine.url.database or "")
@@ -79,6 +83,11 @@ def prepare(engine: Engine) -> Engine:
         event.listen(engine, moment, require_same_file)
     event.listen(engine, "connect", _set_up_sqlite)
     return engine
+
+
+def _note_change(conn: Connection, statement: str, **_more: object) -> None:
+    if statement.startswith(("INSERT", "UPDATE", "DELETE")):
+        conn.info["changed"] = True
 
 
 def _inode(file: Path) -> int | None:
@@ -112,10 +121,15 @@ def begin_reading(connection: Connection) -> None:
 
 @contextmanager
 def writing(scorebook_id: int | None) -> Iterator[None]:
-    """One transaction of `db.session`, committed unless the block raises."""
+    """One transaction of `db.session`, committed unless the block raises. A change renews the scorebook's version."""
     with db.session() as session:
-        begin_writing(session.connection(), scorebook_id or 0)
+        connection = session.connection()
+        begin_writing(connection, scorebook_id or 0)
+        connection.info["changed"] = False
         yield
+        session.flush()
+        if connection.info["changed"]:
+            session.execute(_NEW_VERSION, {"id": scorebook_id, "version": secrets.token_hex(8)})
         session.commit()
 
 

@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration."""
 
+import secrets
 import time
 from datetime import date
 from typing import Annotated, Any
@@ -28,6 +29,7 @@ class Scorebook(Model):
 
     id: Mapped[Key]
     link: Mapped[str] = mapped_column(unique=True)
+    version: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(8), server_default="")  # see `writing`
 
 
 class Import(Model):
@@ -76,6 +78,31 @@ class FormerName(Model):
 
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"), primary_key=True)
     name_key: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Merge(Model):
+    """A merge of two players, with what it takes to undo it."""
+
+    __tablename__ = "merges"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    scorebook_id: Mapped[InScorebook]
+    at: Mapped[float] = mapped_column(Double, default=time.time)
+    name: Mapped[str]  # of the player who went
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))  # who stayed
+    was_member: Mapped[bool]  # of the player who went
+    made_member: Mapped[bool]  # the one who stayed became a member by it
+
+
+class MergedSeat(Model):
+    """A seat that a merge moved."""
+
+    __tablename__ = "merged_seats"
+    __table_args__ = (Index("ix_merged_seats_game_id", "game_id"),)
+
+    merge_key: Mapped[str] = mapped_column(ForeignKey("merges.key", ondelete="CASCADE"), primary_key=True)
+    game_id: Mapped[InGame]
+    number: Mapped[Key]
 
 
 class Club(Model):
@@ -165,6 +192,7 @@ class Game(Model):
     changed_at: Mapped[float] = mapped_column(Double)
     edition_key: Mapped[str]
     scoring: Mapped[str]  # equal for games whose points add up
+    by_wins: Mapped[bool] = mapped_column(server_default=false())  # rounds won decide it, before points
     finished: Mapped[bool]
     played: Mapped[int] = mapped_column(server_default="0")
     words: Mapped[str]  # the title and the note, to search in
@@ -178,12 +206,11 @@ class StoredSeat(Model):
     """Someone who sits in a game, or did before a change that can be undone."""
 
     __tablename__ = "seats"
-    __table_args__ = (Index("ix_seats_player", "player_id", "game_id"), Index("ix_seats_merged", "merged_from"))
+    __table_args__ = (Index("ix_seats_player", "player_id", "game_id"),)
 
     game_id: Mapped[InGame]
     number: Mapped[Key]  # what the game's history calls them
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
-    merged_from: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="SET NULL"))
     seat: Mapped[int | None]  # derived, as is all below
     rank: Mapped[int | None]  # once the game is finished
     place: Mapped[int | None]  # as it stands, once the game has begun
@@ -191,7 +218,7 @@ class StoredSeat(Model):
     wins: Mapped[int | None]
     has_left: Mapped[bool | None]
 
-    player: Mapped[Player] = relationship(foreign_keys=player_id, lazy="joined")
+    player: Mapped[Player] = relationship(lazy="joined")
 
 
 class StoredChange(Model):
@@ -212,11 +239,18 @@ class StoredTally(Model):
     game_id: Mapped[InGame]
     seat: Mapped[Key]
     day: Mapped[date] = mapped_column(primary_key=True)
+    paper_points: Mapped[int]
+    paper_wins: Mapped[int]
+    began_at: Mapped[float] = mapped_column(Double)
+    first_place: Mapped[int]
+    outcomes: Mapped[str]
     rounds: Mapped[int]
     rounds_won: Mapped[int]
     points: Mapped[int] = mapped_column(BigInteger)
-    highest: Mapped[int]
-    lowest: Mapped[int]
+    best: Mapped[int]
+    best_place: Mapped[int]
+    dearest: Mapped[int]
+    dearest_place: Mapped[int]
     racks: Mapped[int]
     racks_worth: Mapped[int]
     jokers: Mapped[int]

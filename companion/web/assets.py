@@ -23,7 +23,7 @@ _TYPES = {
 
 # The styles of each kind of page are served as one file, which saves a slow phone its round trips.
 _BUNDLES = {
-    "pages.css": "web/* web/pages/* referee/rules/* scorebook/* games/finish clubs/* exchange/* hosting/*",
+    "pages.css": "web/* web/pages/* referee/rules/* games/chart games/finish scorebook/* clubs/* exchange/* hosting/*",
     "game.css": "web/* games/board/* games/*",
     "game-pages.css": "web/* games/board/* games/* games/pages/*",
     "checks.css": "web/* referee/*",

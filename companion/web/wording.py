@@ -1,5 +1,6 @@
 """How templates write numbers, dates, names and rules, in the reader's language."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import date
 from urllib.parse import urlencode
@@ -14,13 +15,13 @@ from markupsafe import Markup
 from companion.rules.checks import turn_kind
 from companion.rules.editions import EDITIONS, Edition
 from companion.rules.house_rules import HOUSE_RULES, house_statements
-from companion.rules.language import Text, _, all_of, as_html, ngettext, one_of
+from companion.rules.language import Text, _, all_of, as_html, isolated, ngettext, one_of
 from companion.rules.rounds import tile_costs
 from companion.rules.statements import blocked_statement, statements, turn_penalty
 from companion.rules.tiles import COLOURS
 from companion.storage.links import BY_INVITATION
 from companion.web.languages import language
-from companion.web.phone import on_phone
+from companion.web.phone import on_phone, today
 
 _ORDINALS = {
     # Translators: a place, for each of the language's forms of ordinal: one, two, few and other. Most use only "th".
@@ -34,12 +35,14 @@ _ORDINALS = {
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = True
     app.jinja_env.lstrip_blocks = True
-    filters = (signed, points, ordinal, day, moment, minutes, percent, decimal, bdi, dotted, all_of, one_of, qr_code)
-    app.jinja_env.filters.update({each.__name__: each for each in filters})
+    for_figures = (signed, points, ordinal, day, moment, minutes, percent, decimal)
+    for_texts = (bdi, isolated, direction, dotted, all_of, one_of, qr_code)
+    app.jinja_env.filters.update({each.__name__: each for each in for_figures + for_texts})
     functions = (
         _,
         ngettext,
         zip,
+        today,
         script_words,
         same_page,
         copies_remain,
@@ -96,12 +99,20 @@ def percent(part: float) -> str:
 
 
 def decimal(number: float) -> str:
-    return format_decimal(number, "0.0", language().locale)
+    return format_decimal(number, "0.0", language().locale).replace("-", "−")
 
 
 def bdi(name: object) -> Markup:
     """Returns a name that stands outside any message, in its own direction."""
     return Markup(f"<bdi>{as_html(name)}</bdi>")
+
+
+def direction(text: object) -> str:
+    """Returns the direction of the text's first letter. It stands in for dir="auto", which PDFs do not follow."""
+    for kind in map(unicodedata.bidirectional, str(text)):
+        if kind in ("L", "R", "AL"):
+            return "ltr" if kind == "L" else "rtl"
+    return language().locale.text_direction
 
 
 def dotted(parts: Iterable[object]) -> Markup:

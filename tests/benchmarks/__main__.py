@@ -12,6 +12,7 @@ PARTS = (
     "phone",
     "printing",
     "history",
+    "years",
     "importing",
     "serving",
     "memory",

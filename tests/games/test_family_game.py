@@ -16,9 +16,9 @@ def test_with_penalties_only_the_lowest_total_wins(host):
     assert (game.column("total"), game.column("rank")) == ([16, 8, 60], [2, 1, 3])
     lines = host.standings(order="points")
     assert [(name, line.points, line.games_won, line.best_round) for name, line in lines.items()] == [
-        ("Ben", 8, 1, 0),
-        ("Ana", 16, 0, 0),
-        ("Cy", 60, 0, 0),
+        ("Ben", 8, 1, None),
+        ("Ana", 16, 0, None),
+        ("Cy", 60, 0, None),
     ]
     assert game.change(house_rules={}).json["players"][0]["rank"] == 1
 
@@ -78,13 +78,13 @@ def test_removing_a_round_leaves_who_started_the_later_ones(host):
     assert ([each["starter"] for each in state["rounds"]], state["next_starter"]) == ([1, 2], 3)
 
 
-def test_carried_totals_count_in_the_game_and_not_in_the_standings(host):
+def test_carried_totals_count_in_the_standings_but_not_as_rounds(host):
     game = host.starts("classic", FOUR[:2], target=500, carried=[480, -480], carried_wins=[3, 7])
     assert (game.column("rank"), game.state["finished"]) == ([2, 1], False)
     game.play(["", 25])
     assert (game.column("total"), game.column("wins"), game.state["finished"]) == ([505, -505], [4, 7], True)
     ana = host.standings()["Ana"]
-    assert (ana.points, ana.rounds, ana.rounds_won, ana.games, ana.games_won) == (25, 1, 1, 1, 0)
+    assert (ana.points, ana.rounds, ana.rounds_won, ana.games, ana.games_won) == (505, 1, 1, 1, 0)
     assert codes(game.change(carried=[1])) == ["not-a-list"]
 
 
@@ -135,7 +135,7 @@ def test_a_round_outlives_the_seat_of_someone_who_sat_it_out(host):
     game.play(["", 5, AWAY])
     game.undo(), game.undo()
     host.submit(f"{game.page}/rounds/0/put-back")
-    assert (game.racks, "total 5" in host.reads(f"{game.page}/rounds/0")) == ([["", 5]], True)
+    assert (game.racks, "5 on the rack" in host.reads(f"{game.page}/rounds/0")) == ([["", 5]], True)
     assert game.correct("r1", ["", 6]).status_code == 200
 
 

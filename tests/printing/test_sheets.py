@@ -1,5 +1,6 @@
 import io
 import re
+from itertools import combinations
 
 import pytest
 from pypdf import PdfReader
@@ -8,7 +9,7 @@ from companion.games.changes import entry_json
 from companion.rules import EDITIONS, format_sets, format_tiles, with_house_rules
 from companion.rules.summary import summarise
 from tests.catalogues import LAID_OUT
-from tests.people import BOOKLET, codes, pdf_pages
+from tests.people import BOOKLET, codes, pdf_pages, words
 
 pytestmark = [pytest.mark.usefixtures("pango"), pytest.mark.shares_app]
 
@@ -57,6 +58,19 @@ def test_the_fullest_sheets_fit_one_page_in_each_language(host, code):
     ):
         pdf = PdfReader(io.BytesIO(host.get(f"/print/{sheet}&lang={code}").data))
         assert (len(pdf.pages), pdf.root_object["/Lang"]) == (1, code), sheet
+
+
+@pytest.mark.parametrize("code", sorted({*LAID_OUT, "en", "he"}))
+@pytest.mark.parametrize("edition", ["runo", "tournament"])
+def test_the_fullest_rack_cards_in_each_size_of_type_fit_one_page(host, edition, code):
+    rules = ["wrap=true", "turn_seconds=90", "win_bonus=10", "joker_penalty=40", "blocked=full-racks&loss_cap=100"]
+    by_size = {}
+    for chosen in (each for count in range(6) for each in combinations(rules, count)):
+        options = "&".join(["paper=letter", f"lang={code}", *chosen])
+        page = host.get(f"/print/cards/{edition}.html?{options}")
+        by_size.setdefault(re.search(r"rack-cards (\w+)", page.text)[1], []).append((len(words(page)), options))
+    for size, sheets in by_size.items():
+        assert len(pdf_pages(host.get(f"/print/cards/{edition}.pdf?{max(sheets)[1]}").data)) == 1, (size, max(sheets))
 
 
 @pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules["edition"])
@@ -154,7 +168,22 @@ def test_one_house_rule_does_not_shrink_the_rack_cards(host):
 
 def test_standings_print(host):
     host.starts(playing=BOOKLET)
-    assert "1 Cy 1 of 1 100% 2 of 4 +45" in pdf_pages(host.get("/standings.pdf?paper=letter").data)[0]
+    assert "1 Cy +45 1 of 1 2 of 4 100%" in pdf_pages(host.get("/standings.pdf?paper=letter").data)[0]
+
+
+def test_a_sheets_page_offers_the_other_paper(host):
+    host.starts(playing=BOOKLET)
+    letter = re.search(r'href="([^"]+)"\s*>Letter', host.get("/standings.html?order=jokers").text)[1]
+    pdf = offered(host, letter.replace("&amp;", "&"))["PDF"]
+    assert (PdfReader(io.BytesIO(host.get(pdf).data)).pages[0].mediabox.width, "order=jokers" in pdf) == (612, True)
+
+
+def test_a_typed_rack_is_no_total_and_each_line_of_a_note_has_its_own_direction(host):
+    game = host.starts(playing=[["", 4, 5, 6]], note="שלום!\n3 cheers!")
+    assert "4 on the rack" in pdf_pages(host.get(game.links["pdf_url"]).data)[0]
+    for code in ("en", "he"):
+        sheet = host.get(f"{game.page}/record.html?lang={code}").text
+        assert re.findall(r'class="note"\s+dir="(\w+)"', sheet) == ["rtl", "ltr"]
 
 
 def test_the_print_page_leads_to_the_sheet_that_it_previews(host):

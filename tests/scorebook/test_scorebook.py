@@ -124,7 +124,7 @@ def test_standings_add_points_within_one_way_of_scoring(host):
     assert columns("place games_won games rounds_won rounds") == {"Ana": [1, 2, 2, 2, 5], "Ben": [2, 1, 2, 3, 5]}
     figures = "points best_round average_rack jokers"
     assert columns(figures) == {"Ana": [30, 41, 10, 0], "Ben": [-30, 11, 25, 1]}
-    assert columns(figures, system_number=1) == {"Ana": [-60, -60, 60, 2], "Ben": [60, 60, None, 0]}
+    assert columns(figures, system_number=1) == {"Ana": [-60, None, 60, 2], "Ben": [60, 60, None, 0]}
     assert list(host.standings(order="rounds_won")) == ["Ben", "Ana"]
     against = host.get(f"/standings?player={host.player_ids()['Ana']}").text.partition("Behind")[2]
     assert re.findall(r"<td>(\d)</td>", against)[:3] == ["1", "1", "0"]

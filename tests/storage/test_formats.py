@@ -90,6 +90,19 @@ def test_an_older_clubs_season_keeps_its_measure(source, tmp_path, make_app, dat
 
 
 @pytest.mark.both_databases
+def test_a_merge_from_an_older_release_can_be_undone(tmp_path, make_app, database_url):
+    file = shutil.copy(FIXTURES / "database-0004.sqlite3", tmp_path / "older.sqlite3")
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute("INSERT INTO players SELECT 999, min(id), 'Annie', 'annie', 0 FROM scorebooks")
+        seat = "SELECT min(seats.rowid) FROM seats JOIN games ON games.id = game_id WHERE NOT deleted"
+        connection.execute(f"UPDATE seats SET merged_from = 999 WHERE rowid = ({seat})")
+    person = open_database(file, tmp_path, make_app, database_url)
+    assert "Annie" not in person.player_ids()
+    person.submit("/players/unmerge", merge=person.form_on("/players")["merge"])
+    assert "Annie" in person.player_ids()
+
+
+@pytest.mark.both_databases
 def test_the_migrations_make_the_tables_that_the_code_expects(app):
     with app.app_context(), db.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), db.metadata) == []

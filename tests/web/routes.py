@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from companion.hosting.households import host_link
-from tests.people import BOOKLET, FOUR, Person
+from tests.people import BOOKLET, FOUR, Person, fields_in
 from tests.photo.drawing import table_of
 
 ANYONE, WATCH, SCORE, OWNER = "anyone", "watch", "score", "owner"
@@ -105,8 +105,8 @@ def merging(scene):
 
 def unmerging(scene):
     leaving, staying = scene.two_entries()
-    scene.owner.submit("/players", leaving=leaving, staying=staying)
-    return {"leaving": leaving, "staying": staying}
+    merged = scene.owner.submit("/players", leaving=leaving, staying=staying)
+    return {"merge": fields_in(merged.text)["merge"][0]}
 
 
 def rescoring(scene):

@@ -190,6 +190,83 @@ def games_won(host):
     return +Counter({name: line.games_won for name, line in host.standings().items()})
 
 
+def standing_places(pencil):
+    """The standings of this one game, which know no handicap and compare penalties as the average for a round."""
+    most = max(pencil.rounds.values())
+
+    def merit(name):
+        wins = pencil.wins[name] if pencil.by_wins else 0
+        if pencil.penalties:
+            return wins, pencil.rounds[name] >= most / 2, -Fraction(pencil.points[name], pencil.rounds[name])
+        return wins, pencil.points[name]
+
+    return places_by({name: merit(name) for name in pencil.rounds})
+
+
+def lead_on(host, url):
+    return re.search(r'class="(?:lead|outcome)">(.*?)</', host.get(url).text, re.S)[1].strip()
+
+
+def check_lead(host, pencil):
+    places = standing_places(pencil)
+    assert {name: line.place for name, line in host.standings().items()} == places
+    said = lead_on(host, "/")
+    assert said == lead_on(host, "/standings") == lead_on(host, "/standings.html")
+    assert set(NAME.findall(said)) == first(places)
+
+    leader, second = sorted(places, key=places.get)[:2]
+    if " round won" in said or " rounds won" in said:
+        margin = pencil.wins[leader] - pencil.wins[second]
+        assert (pencil.by_wins, f"by {margin} round" in said) == (True, margin > 0)
+    elif "per round" in said:
+        assert f"with {pencil.points[leader] / pencil.rounds[leader]:.1f} points".replace("-", "−") in said
+    elif "share" not in said:
+        assert f"by {abs(pencil.points[leader] - pencil.points[second])} point" in said
+    all_played_alike = len({pencil.rounds[name] for name in pencil.names}) == 1
+    if not pencil.penalties or (all_played_alike and not pencil.left and not any(pencil.handicaps.values())):
+        on_board = dict(zip(pencil.names, pencil.game.column("rank"), strict=True))
+        assert first(places) == first(places_by({name: -on_board[name] for name in places}))
+
+
+@pytest.mark.parametrize(
+    ("edition", "paper", "said"),
+    [
+        ("sabra-2019", {"carried": [-900, 900]}, "Ben leads by 1780 points."),
+        ("sabra-2019", {"carried": [900, 700], "house_rules": PENALTIES}, "Ben leads by 190 points."),
+        ("classic", {"carried": [900, -900], "carried_wins": [3, 7]}, "Ben leads by 3 rounds won."),
+        ("classic", {"carried": [-90, 90], "carried_wins": [3, 4]}, "Ben leads on points, with the same number of"),
+        ("runo", {"carried_wins": [0, 2]}, "Ben leads by 1 round won."),
+    ],
+)
+def test_with_totals_from_paper_home_names_the_boards_leader(host, edition, paper, said):
+    game = host.starts(edition, FOUR[:2], [["", 10]], open=True, **paper)
+    assert (game.column("rank"), said in lead_on(host, "/"), said in lead_on(host, "/standings")) == (
+        [2, 1],
+        True,
+        True,
+    )
+    assert [host.standings()[name].points or 0 for name in FOUR[:2]] == game.column("total")
+
+
+def test_with_penalties_playing_less_does_not_lead_and_a_handicap_is_no_points(host):
+    game = host.starts(players=FOUR[:2], playing=[["", 5], [11, ""]] * 2, house_rules=PENALTIES, open=True)
+    game.join("Cy")
+    game.play([1, 2, ""])
+    assert [(name, line.points) for name, line in host.standings().items()] == [("Ben", 12), ("Ana", 23), ("Cy", 0)]
+    assert lead_on(host, "/") == "Ben leads by 11 points."
+    game.play(["", AWAY, 9])
+    game.play([AWAY, "", 2])
+    assert [(name, line.points) for name, line in host.standings().items()] == [("Ben", 12), ("Cy", 11), ("Ana", 23)]
+    assert lead_on(host, "/") == "Ben leads with 2.0 points per round."
+    assert "Player Points per round" in host.reads("/standings")
+
+
+def test_with_penalties_one_missed_round_does_not_outweigh_years_on_paper(host):
+    paper = {"carried": [5000, 4000, 6000], "house_rules": PENALTIES, "open": True}
+    game = host.starts(players=FOUR[:3], playing=[["", 5, 5], ["", AWAY, 5]], **paper)
+    assert (list(host.standings()), game.column("rank")) == (["Ben", "Ana", "Cy"], [2, 1, 3])
+
+
 @pytest.mark.parametrize("seed", range(48))
 def test_a_game_has_one_winner(host, guest, request, seed):
     random, edition = Random(seed), EDITIONS[seed % 6]
@@ -200,6 +277,7 @@ def test_a_game_has_one_winner(host, guest, request, seed):
         pencil.play(random)
         if random.random() < 0.6:
             pencil.come_or_go(random)
+    check_lead(host, pencil)
     game.change(ended=True)
 
     places = pencil.places()

@@ -1,5 +1,7 @@
 """Every page and sheet, in each state that shows other words."""
 
+from datetime import date, timedelta
+
 from companion.hosting.households import host_link
 from tests.people import AWAY
 
@@ -37,6 +39,11 @@ def tour(host, names, title):
     family = host.starts(
         players=names[:3], playing=[[None] * 3, ["", 5, 6]], target=200, house_rules={"scoring": "penalties"}
     )
+    today = date.fromisoformat(family.state["date"])
+    for days_ago in (900, 500, 30, 0):
+        family.record([1, "", 2], date=str(today - timedelta(days_ago)))
+    host.starts(players=[names[0], "Ω"])
+    host.submit("/players", leaving=host.player_ids()["Ω"], staying=host.player_ids()[names[1]])
     host.submit("/house-rules", name=title[:50], edition="xp", wrap="true")
     host.submit(f"{host.starts(players=names[:2]).page}/delete")
     host.app.extensions["backups"].back_up()

@@ -13,6 +13,7 @@ from companion.rules.language import _
 from companion.rules.notation import parse_tiles
 from companion.rules.problems import NotFound, Problem, Refused
 from companion.scorebook.books import erase_scorebook, summarise
+from companion.scorebook.standings import overall
 from companion.storage.database import check_health
 from companion.storage.links import GONE, TOKEN, follow_scorebook_link
 from companion.web.access import (
@@ -73,6 +74,7 @@ def home() -> ResponseReturnValue:
         "scorebook/home.html",
         form=form,
         scorebook=scorebook,
+        standings=overall(scorebook.id) if scorebook else None,
         earlier=earlier,
         evening=evening,
         shut_out_of_game=shut_out and not scorebook,

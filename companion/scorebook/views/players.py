@@ -2,13 +2,13 @@
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField, StringField
+from wtforms import StringField
 
 from companion.rules.language import _
-from companion.scorebook.players import Merge, list_players, merge_players, rename_player, unmerge_players
+from companion.scorebook.players import list_merges, list_players, merge_players, rename_player, unmerge_players
 from companion.storage import values
 from companion.web.access import required_scorebook
-from companion.web.forms import ChoiceField, Fits, Form, NumberField, as_typed
+from companion.web.forms import ChoiceField, Fits, Form, NumberField
 from companion.web.phone import notify
 
 blueprint = Blueprint("players", __name__)
@@ -32,42 +32,33 @@ class MergePlayersForm(Form):
 
     def save(self, scorebook_id: int) -> None:
         merge = merge_players(scorebook_id, self.leaving.data or 0, self.staying.data or 0)
-        names = self.leaving.options
-        said = _("The games of {gone} now belong to {kept}.", gone=names[merge.leaving], kept=names[merge.staying])
-        fields = {name: as_typed(value) for name, value in merge._asdict().items()}
-        notify(said, undo=url_for("players.unmerge"), **fields)
-
-
-class UnmergeForm(Form):
-    leaving = NumberField(None, values.Count, required=True)
-    staying = NumberField(None, values.Count, required=True)
-    leaving_was_member = BooleanField()
-    staying_was_member = BooleanField()
+        kept = self.staying.options[merge.player_id]
+        said = _("The games of {gone} now belong to {kept}.", gone=merge.name, kept=kept)
+        notify(said, undo=url_for("players.unmerge"), merge=merge.key)
 
 
 @blueprint.route("/players", methods=["GET", "POST"])
 def players() -> ResponseReturnValue:
     scorebook = required_scorebook()
-    listed = list_players(scorebook.id)
     rename = RenameForm(None)
     merge = MergePlayersForm(None)
     sent = merge if "leaving" in request.form else rename
     sent.process(request.form)
-    names = {player.id: player.name for player in listed}
+    names = {player.id: player.name for player in list_players(scorebook.id)}
     merge.leaving.offer({None: _("Choose")} | names)
     merge.staying.offer(merge.leaving.options)
     if sent.validate_on_submit():
         with sent.showing_problems():
             sent.save(scorebook.id)
             return redirect(url_for("players.players"), 303)
-    return render_template("scorebook/players.html", players=listed, rename=rename, merge=merge), sent.status
+    # Of a player who was merged into a third, the later merge is undone first.
+    merges = [each for each in list_merges(scorebook.id) if each.player_id in names]
+    page = render_template("scorebook/players.html", names=names, merges=merges, rename=rename, merge=merge)
+    return page, sent.status
 
 
 @blueprint.post("/players/unmerge")
 def unmerge() -> ResponseReturnValue:
-    scorebook = required_scorebook()
-    form = UnmergeForm()
-    form.require_valid()
-    unmerge_players(scorebook.id, Merge(**form.data))
+    unmerge_players(required_scorebook().id, request.form.get("merge", ""))
     notify(_("They are two players again."))
     return redirect(url_for("players.players"), 303)

@@ -12,9 +12,10 @@ from companion.games.at_table import results_shown
 from companion.games.listing import find_game, list_games
 from companion.printing.sheets import KIND, sheet
 from companion.rules.editions import EDITIONS
-from companion.rules.language import _
-from companion.scorebook import standings as results
+from companion.rules.language import Text, _
 from companion.scorebook.players import list_players
+from companion.scorebook.records import records
+from companion.scorebook.standings import Period, Standings, head_to_head, standings, years_played
 from companion.storage import values
 from companion.web.access import required_scorebook
 from companion.web.forms import ChoiceField, Fits, Form, NumberField, PeriodForm
@@ -25,10 +26,10 @@ blueprint.add_app_template_global(results_shown)
 
 
 COLUMNS = {
-    "games_won": _("Games won"),
-    "win_rate": _("Win rate"),
-    "rounds_won": _("Rounds won"),
     "points": _("Points"),
+    "games_won": _("Games won"),
+    "rounds_won": _("Rounds won"),
+    "win_rate": _("Win rate"),
     "best_round": _("Best round"),
     "average_rack": _("Average rack left"),
     "jokers": _("Jokers caught with"),
@@ -79,36 +80,33 @@ def erase_game(uid: str) -> ResponseReturnValue:
 
 
 class StandingsForm(PeriodForm):
-    order = ChoiceField(_("Sort by"), COLUMNS, default=results.ORDERS[0])
+    order = ChoiceField(_("Sort by"), {None: _("Who leads")} | COLUMNS)
     system = NumberField(None, values.Count)
     player = NumberField(None, values.Count)
 
     @property
-    def period(self) -> results.Period:
-        return results.Period(self.first.data or date.min, self.last.data or date.max)
+    def period(self) -> Period:
+        return Period(self.first.data or date.min, self.last.data or date.max)
 
-    def standings(self, scorebook_id: int) -> results.Standings:
-        return results.standings(scorebook_id, self.period, self.order.data, self.system.data or 0)
+    def standings(self, scorebook_id: int) -> Standings:
+        return standings(scorebook_id, self.period, self.order.data, self.system.data)
 
 
-@blueprint.get("/standings")
-def standings() -> ResponseReturnValue:
-    _has_season, has_standings = results_shown(required_scorebook().id)
+@blueprint.get("/standings", endpoint="standings")
+def show_standings() -> ResponseReturnValue:
+    scorebook = required_scorebook()
+    _has_season, has_standings = results_shown(scorebook.id)
     if not has_standings:
         return redirect(url_for("club.season"))
-    scorebook = required_scorebook()
     form = StandingsForm(request.args)
-    year = today().year
-    found = form.standings(scorebook.id) if form.validate() else None
-    meetings = results.head_to_head(scorebook.id, form.period, form.player.data) if found and form.player.data else []
-    periods = [
-        (_("All time"), None, None),
-        (year, date(year, 1, 1), None),
-        (year - 1, date(year - 1, 1, 1), date(year - 1, 12, 31)),
-    ]
-    query = _arguments("first", "last", "order", "system")
-    context = {"form": form, "standings": found, "meetings": meetings, "periods": periods, "query": query}
-    return render_template("scorebook/standings.html", **context), form.status
+    years = {year: Period(date(year, 1, 1), date(year, 12, 31)) for year in years_played(scorebook.id)}
+    shown: dict[str, object] = {"years": years, "query": _arguments("first", "last", "order", "system")}
+    if form.validate():
+        found = form.standings(scorebook.id)
+        shown.update(standings=found, columns=_columns(found), records=records(scorebook.id, form.period, found))
+        if form.player.data:
+            shown["meetings"] = head_to_head(scorebook.id, form.period, form.player.data)
+    return render_template("scorebook/standings.html", form=form, **shown), form.status
 
 
 @blueprint.get(f"/standings.{KIND}")
@@ -116,7 +114,18 @@ def standings_sheet(kind: str) -> Response:
     scorebook = required_scorebook()
     form = StandingsForm(request.args)
     form.require_valid()
-    return sheet("standings", f"{_('Standings')} {today()}", kind, standings=form.standings(scorebook.id), form=form)
+    found = form.standings(scorebook.id)
+    return sheet("standings", f"{_('Standings')} {today()}", kind, standings=found, columns=_columns(found), form=form)
+
+
+def _columns(found: Standings) -> dict[str, Text]:
+    """Returns the headings of the columns that have something to show. Those that decide come first."""
+    headings = dict(COLUMNS)
+    if found.by_average:
+        headings["average"] = _("Points per round")
+        headings["points"] = headings.pop("points")  # the totals then say least, and go last
+    filled = {name: text for name, text in headings.items() if any(getattr(line, name) for line in found.lines)}
+    return {name: headings[name] for name in (found.order, found.measure)} | filled
 
 
 def _arguments(*names: str) -> dict[str, str]:

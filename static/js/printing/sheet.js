@@ -9,4 +9,10 @@ if (print) {
     event.preventDefault();
     history.back();
   };
+  // Choosing the paper adds no step for Back to undo.
+  document.querySelector(".on-screen nav").onclick = (event) => {
+    if (!event.target.href) return;
+    event.preventDefault();
+    location.replace(event.target.href);
+  };
 }

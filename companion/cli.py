@@ -25,8 +25,8 @@ from companion.hosting.households import (
 )
 from companion.hosting.server import listen, run_server, stop_on_signals
 from companion.hosting.terminal import echo_qr_code, has_desktop, is_terminal, own_command
-from companion.scorebook.books import erase_scorebook
 from companion.storage.database import Damaged, StorageError
+from companion.storage.links import erase_scorebook
 from companion.storage.location import locate
 
 USUAL_HOST = "0.0.0.0"

@@ -13,8 +13,7 @@ from companion.hosting.households import (
     stored_host_link,
 )
 from companion.rules.language import _
-from companion.scorebook.books import erase_scorebook
-from companion.storage.links import TOKEN, follow_scorebook_link
+from companion.storage.links import TOKEN, erase_scorebook, follow_scorebook_link
 from companion.web.access import url_to_share
 from companion.web.phone import notify
 

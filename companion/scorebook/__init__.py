@@ -1,1 +1,1 @@
-"""A household's games together: lists, players, saved rules and standings."""
+"""A household's games together: Home, the history, players, saved rules, standings and records."""

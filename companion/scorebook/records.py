@@ -75,7 +75,7 @@ def records(scorebook_id: int, period: Period, standings: Standings) -> Records 
     else:
         best_round = None
         best_day = _best_day(rows, "rounds_won")
-    charted = _charted(standings)
+    charted = standings.rivals[:MOST_SEATS]
     chart = _chart(rows if standings.measure == "rounds_won" else scored, standings, charted)
     return Records(_streaks(rows), best_round, _highest(scored, "dearest"), best_day, charted, chart)
 
@@ -110,19 +110,9 @@ def _best_day(rows: list[PlayersDay], column: str) -> Record | None:
     return Record(first.player_id, sums[best], first.day, first.score_link, first.first_place)
 
 
-def _charted(standings: Standings) -> list[PlayerLine]:
-    """Returns the players who get a line: the regulars, and whoever else is first or second."""
-    charted = []
-    for number, line in enumerate(standings.ranking):
-        can_lead = standings.measure == "rounds_won" or (line.points is not None and line.average is None)
-        if line.played_enough or (number < 2 and can_lead):
-            charted.append(line)
-    return charted[:MOST_SEATS]
-
-
 def _chart(rows: list[PlayersDay], standings: Standings, charted: list[PlayerLine]) -> Chart | None:
     """Returns the chart of how far each player was ahead of the best of the others, or behind them."""
-    if len(charted) < 2:
+    if len(charted) < 2 or (standings.measure == "average" and not charted[1].played_enough):
         return None
     days = sorted({row.day for row in rows}, reverse=True)
     shown = set(days[:: len(days) // MOST_POINTS + 1])

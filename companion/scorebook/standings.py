@@ -86,6 +86,13 @@ class Standings:
     system: System | None
     systems: list[System]  # those of this period, and the chosen one
 
+    @property
+    def rivals(self) -> list[PlayerLine]:
+        """The leader, and those whom the lead is measured against: the regular players, so that a guest is not."""
+        ranked = [line for line in self.ranking if getattr(line, self.measure) is not None]
+        regulars = [line for line in ranked[1:] if line.played_enough]
+        return ranked[:1] + (regulars or ranked[1:2])
+
 
 class Meeting(NamedTuple):
     """How often a player finished ahead of another, level with them and behind them."""

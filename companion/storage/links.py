@@ -3,11 +3,11 @@
 import secrets
 
 from flask import current_app
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 
 from companion.rules.language import _
 from companion.rules.problems import Denied, NotFound, Problem
-from companion.storage.database import db
+from companion.storage.database import db, flush_erased, writing
 from companion.storage.models import Scorebook
 
 TOKEN = "[0-9a-f]{32}"  # what new_link makes
@@ -41,3 +41,10 @@ def open_scorebook(scorebook: Scorebook | None) -> Scorebook:
     elif db.session.scalar(_SCOREBOOK, {"link": scorebook.link}) != scorebook.id:
         raise NotFound(GONE)
     return scorebook
+
+
+def erase_scorebook(scorebook_id: int) -> None:
+    """Erases the scorebook and all that is in it, for good."""
+    with writing(scorebook_id):
+        db.session.execute(delete(Scorebook).where(Scorebook.id == scorebook_id))
+    flush_erased()

@@ -12,7 +12,7 @@ from companion.games.starting import NewGame, new_game
 from companion.hosting.households import households
 from companion.rules.problems import TooLarge
 from companion.scorebook import saved_rules
-from companion.scorebook.books import summarise
+from companion.scorebook.views.home import summarise
 from companion.storage import limits
 from companion.storage.database import db, reading
 from companion.storage.links import follow_scorebook_link

@@ -14,8 +14,8 @@ from companion import create_app
 from companion.hosting import automatic_backups, backups
 from companion.hosting.automatic_backups import HOUR, LONGEST_KEPT, PAUSE, AutomaticBackups
 from companion.hosting.backups import STAMP, back_up, list_backups, newest_good_backup, restore
-from companion.scorebook.books import erase_scorebook
 from companion.storage.database import Damaged, db
+from companion.storage.links import erase_scorebook
 from tests.people import BOOKLET, Person, codes
 
 FRIDAY = datetime(2026, 3, 6, 18).astimezone()

@@ -82,6 +82,14 @@ def test_the_leaders_line_is_the_one_above_zero(host, settings):
     assert [(float(y) < zero) - (float(y) > zero) for y in ana] == [1, 1, 0, -1]
 
 
+def test_a_guest_is_in_the_table_but_the_lead_is_measured_between_the_regulars(host):
+    plays(host, {f"2025-01-0{day}": [["", 10]] for day in range(1, 6)})
+    plays(host, {"2025-02-01": [[4, ""]]}, ["Ana", "Cy"])
+    page = host.reads("/standings")
+    assert ("Ana leads Ben by 96 points." in page, list(host.standings())) == (True, ["Ana", "Cy", "Ben"])
+    assert "1 Feb 2025 Ana Ben Rounds won in a row" in page
+
+
 def test_every_year_with_rounds_can_be_chosen_and_paper_counts_in_the_first(host):
     plays(host, {f"{year}-12-31": [["", year - 2000]] for year in (2011, 2019, 2020, 2024)}, carried=[100, -100])
     assert "All time 2024 2020 Other dates, or another order 2019 2011 From" in host.reads("/standings")
@@ -92,12 +100,12 @@ def test_every_year_with_rounds_can_be_chosen_and_paper_counts_in_the_first(host
 def test_the_chosen_way_of_scoring_stays_in_every_period(host):
     plays(host, {"2024-01-01": [["", 1]] * 3, "2025-01-01": [["", 1]]})
     plays(host, {"2025-01-01": [[7, ""]] * 2}, edition="xp")
-    assert "Ana leads by 8 points" in host.reads("/standings")
-    assert "Ben leads by 28 points" in host.reads(link_to(host, "/standings", 2025))
+    assert "Ana leads Ben by 8 points" in host.reads("/standings")
+    assert "Ben leads Ana by 28 points" in host.reads(link_to(host, "/standings", 2025))
     chosen = link_to(host, "/standings", "Sabra")
-    assert "Ana leads by 2 points" in host.reads(link_to(host, chosen, 2025))
+    assert "Ana leads Ben by 2 points" in host.reads(link_to(host, chosen, 2025))
     dates = host.form_on(chosen) | {"first": "2025-01-01"}
-    assert "Ana leads by 2 points" in words(host.get("/standings", query_string=dates))
+    assert "Ana leads Ben by 2 points" in words(host.get("/standings", query_string=dates))
 
 
 @pytest.mark.parametrize(("rounds", "shown"), [(5, "XP"), (12, "XP"), (50, "Sabra 2019")])
@@ -110,18 +118,18 @@ def test_one_game_outweighs_six_others_only_if_it_is_very_long(host, rounds, sho
 
 def test_home_follows_every_change_to_the_scorebook(host):
     def lead():
-        return re.findall(r"\w+ leads by \d+", host.reads("/"))
+        return re.findall(r"\w+ leads \w+ by \d+", host.reads("/"))
 
     game = host.starts(players=TWO)
     assert lead() == []
     game.play(["", 5])
-    assert lead() == ["Ana leads by 10"]
+    assert lead() == ["Ana leads Ben by 10"]
     host.submit("/players", player=host.player_ids()["Ana"], name="Ann")
-    assert lead() == ["Ann leads by 10"]
+    assert lead() == ["Ann leads Ben by 10"]
     host.imports(b"date,Ann,Ben\n2020-01-01,-9,9\n")
-    assert lead() == ["Ben leads by 8"]
+    assert lead() == ["Ben leads Ann by 8"]
     host.submit(f"{game.page}/delete")
-    assert lead() == ["Ben leads by 18"]
+    assert lead() == ["Ben leads Ann by 18"]
 
 
 def test_a_game_of_several_days_shows_todays_subtotal(host):

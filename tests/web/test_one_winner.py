@@ -212,16 +212,18 @@ def check_lead(host, pencil):
     assert {name: line.place for name, line in host.standings().items()} == places
     said = lead_on(host, "/")
     assert said == lead_on(host, "/standings") == lead_on(host, "/standings.html")
-    assert set(NAME.findall(said)) == first(places)
+    assert named("(.*) (?:leads|share)", said) == first(places)
 
-    leader, second = sorted(places, key=places.get)[:2]
+    leader, *others = sorted(sorted(places), key=places.get)
+    regulars = [name for name in others if 2 * pencil.rounds[name] >= max(pencil.rounds.values())]
+    second = (regulars or others)[0]
     if " round won" in said or " rounds won" in said:
         margin = pencil.wins[leader] - pencil.wins[second]
-        assert (pencil.by_wins, f"by {margin} round" in said) == (True, margin > 0)
+        assert (pencil.by_wins, f"{second} by {margin} round" in said) == (True, margin > 0)
     elif "per round" in said:
         assert f"with {pencil.points[leader] / pencil.rounds[leader]:.1f} points".replace("-", "−") in said
     elif "share" not in said:
-        assert f"by {abs(pencil.points[leader] - pencil.points[second])} point" in said
+        assert f"{second} by {abs(pencil.points[leader] - pencil.points[second])} point" in said
     all_played_alike = len({pencil.rounds[name] for name in pencil.names}) == 1
     if not pencil.penalties or (all_played_alike and not pencil.left and not any(pencil.handicaps.values())):
         on_board = dict(zip(pencil.names, pencil.game.column("rank"), strict=True))
@@ -231,11 +233,11 @@ def check_lead(host, pencil):
 @pytest.mark.parametrize(
     ("edition", "paper", "said"),
     [
-        ("sabra-2019", {"carried": [-900, 900]}, "Ben leads by 1780 points."),
-        ("sabra-2019", {"carried": [900, 700], "house_rules": PENALTIES}, "Ben leads by 190 points."),
-        ("classic", {"carried": [900, -900], "carried_wins": [3, 7]}, "Ben leads by 3 rounds won."),
+        ("sabra-2019", {"carried": [-900, 900]}, "Ben leads Ana by 1780 points."),
+        ("sabra-2019", {"carried": [900, 700], "house_rules": PENALTIES}, "Ben leads Ana by 190 points."),
+        ("classic", {"carried": [900, -900], "carried_wins": [3, 7]}, "Ben leads Ana by 3 rounds won."),
         ("classic", {"carried": [-90, 90], "carried_wins": [3, 4]}, "Ben leads on points, with the same number of"),
-        ("runo", {"carried_wins": [0, 2]}, "Ben leads by 1 round won."),
+        ("runo", {"carried_wins": [0, 2]}, "Ben leads Ana by 1 round won."),
     ],
 )
 def test_with_totals_from_paper_home_names_the_boards_leader(host, edition, paper, said):
@@ -253,7 +255,7 @@ def test_with_penalties_playing_less_does_not_lead_and_a_handicap_is_no_points(h
     game.join("Cy")
     game.play([1, 2, ""])
     assert [(name, line.points) for name, line in host.standings().items()] == [("Ben", 12), ("Ana", 23), ("Cy", 0)]
-    assert lead_on(host, "/") == "Ben leads by 11 points."
+    assert lead_on(host, "/") == "Ben leads Ana by 11 points."
     game.play(["", AWAY, 9])
     game.play([AWAY, "", 2])
     assert [(name, line.points) for name, line in host.standings().items()] == [("Ben", 12), ("Cy", 11), ("Ana", 23)]

@@ -1,9 +1,11 @@
 """Home, and the scorebook's own page with its link."""
 
 import re
+from typing import NamedTuple
 
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import func, select
 from wtforms import StringField
 
 from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, last_seen, replace_scorebook_link
@@ -12,10 +14,11 @@ from companion.games.listing import latest_games
 from companion.rules.language import _
 from companion.rules.notation import parse_tiles
 from companion.rules.problems import NotFound, Problem, Refused
-from companion.scorebook.books import erase_scorebook, summarise
+from companion.scorebook.players import recent_names
 from companion.scorebook.standings import overall
-from companion.storage.database import check_health
-from companion.storage.links import GONE, TOKEN, follow_scorebook_link
+from companion.storage.database import check_health, db, reading
+from companion.storage.links import GONE, TOKEN, erase_scorebook, follow_scorebook_link
+from companion.storage.models import Game, Scorebook
 from companion.web.access import (
     SCOREBOOK_COOKIE,
     earlier_scorebooks,
@@ -33,6 +36,20 @@ blueprint = Blueprint("scorebook", __name__)
 
 ERASE = _("ERASE")
 GAMES_SHOWN = 3  # on Home, of the running games and of the finished ones
+
+
+class Summary(NamedTuple):
+    """What tells one scorebook from another."""
+
+    link: str
+    games: int
+    names: list[str]  # the latest players first
+
+
+def summarise(scorebook: Scorebook) -> Summary:
+    with reading():
+        games = db.session.scalars(select(func.count()).where(Game.scorebook_id == scorebook.id, ~Game.deleted)).one()
+    return Summary(scorebook.link, games, recent_names(scorebook.id))
 
 
 class PastedLinkForm(Form):

@@ -12,8 +12,8 @@ from companion.clubs.evening import EveningFormat
 from companion.clubs.organising import add_evening
 from companion.clubs.season import SeasonRules, give_season_a_measure, season_rules, store_season_rules
 from companion.clubs.seating import MOST_PLAYERS
-from companion.games.at_table import AtTable
-from companion.games.store import derive_again, touch_evenings
+from companion.games.at_table import AtTable, fits_evening
+from companion.games.store import derive_again, load_games, touch_evenings
 from companion.storage import values
 from companion.storage.database import db
 from companion.storage.links import TOKEN
@@ -115,15 +115,27 @@ def unpack_evenings(scorebook_id: int, evenings: Iterable[PackedEvening]) -> Non
         touch_evenings([evening_id])
 
 
-def move_club(holding_id: int, into_id: int) -> None:
-    """Hands an import's evenings over from the scorebook that held them. One that is there already gets the games."""
+def move_club(holding_id: int, into_id: int) -> int:
+    """Hands an import's evenings over from the scorebook that held them. One that is there already gets the games.
+
+    It may have been seated or set up otherwise there. Returns how many games do not fit it, and stay outside.
+    """
     already_there = _evening_ids(into_id)
+    outside = []
     for uid, evening_id in _evening_ids(holding_id).items():
-        if uid in already_there:
-            db.session.execute(update(Game).filter_by(evening_id=evening_id).values(evening_id=already_there[uid]))
-            db.session.execute(delete(Evening).filter_by(id=evening_id))
+        if uid not in already_there:
+            continue
+        for game in load_games(Game.evening_id == evening_id, ~Game.deleted):
+            assert game.at_table
+            if not fits_evening(game, game.at_table._replace(evening_id=already_there[uid])):
+                outside.append(game.id)
+        db.session.execute(update(Game).filter_by(evening_id=evening_id).values(evening_id=already_there[uid]))
+        db.session.execute(delete(Evening).filter_by(id=evening_id))
+    db.session.execute(update(Game).where(Game.id.in_(outside)).values(evening_id=None))
+    derive_again(Game.id.in_(outside))
     db.session.execute(update(Evening).filter_by(scorebook_id=holding_id).values(scorebook_id=into_id))
     touch_evenings(_evening_ids(into_id).values())
+    return len(outside)
 
 
 def _evening_ids(scorebook_id: int) -> dict[str, int]:

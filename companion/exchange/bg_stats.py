@@ -4,13 +4,14 @@ import datetime
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import permutations
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from companion.exchange.proposal import FileGame, LeftOut, first_few
 from companion.games.starting import seat_count_problems
-from companion.rules.language import _, ngettext, quoted
+from companion.rules.language import Text, _, ngettext, quoted
 from companion.rules.names import same_names
 from companion.rules.problems import Problem, Refused, refuse
 
@@ -75,15 +76,14 @@ def read_bg_stats(data: bytes) -> tuple[list[FileGame], list[LeftOut]]:
     for play in sorted(plays, key=lambda play: play.play_date.replace(tzinfo=None)):
         date = play.play_date.date()
         try:
-            game, is_whole = _game(play, players, highest_wins[play.game_ref_id])
+            game, note = _game(play, players, highest_wins[play.game_ref_id])
         except Refused as refused:
             fault = refused.problems[0]
             notes.append(Problem(fault.code, _("The play of {date} is left out. {why}", date=date, why=fault.text)))
             continue
         games.append(game)
-        if not is_whole:
-            text = _("The play of {date} lacks a score, so only its winner is kept.", date=date)
-            notes.append(Problem("no-score", text))
+        if note:
+            notes.append(Problem("winner-only", note))
     if not games:
         refuse(first_few(notes))
     left_out = [LeftOut(note.text) for note in notes]
@@ -95,8 +95,8 @@ def read_bg_stats(data: bytes) -> tuple[list[FileGame], list[LeftOut]]:
     return games, left_out
 
 
-def _game(play: _Play, players: Mapping[int | None, _Player], highest_wins: bool) -> tuple[FileGame, bool]:
-    """Returns the game, and whether it has all that the play says. Refuses a play that cannot count."""
+def _game(play: _Play, players: Mapping[int | None, _Player], highest_wins: bool) -> tuple[FileGame, Text | None]:
+    """Returns the game, and a note if it cannot keep all that the play says. Refuses a play that cannot count."""
     if play.ignored:
         raise Refused(Problem("ignored-play", _("BG Stats ignores it in its own statistics.")))
     if play.uses_teams:
@@ -115,20 +115,36 @@ def _game(play: _Play, players: Mapping[int | None, _Player], highest_wins: bool
     totals = {name: _total(seat.score) for name, seat in by_name.items() if seat.score and seat.score.strip()}
     winners = [name for name, seat in by_name.items() if seat.winner]
     winners = winners or [name for name, seat in by_name.items() if seat.rank == 1]
-    is_whole = len(totals) == len(names) or not (totals or any(seat.rank for seat in seats))
+    ranks = {name: seat.rank for name, seat in by_name.items() if seat.rank}
+    date = play.play_date.date()
+    note = None
     if len(totals) < len(names):
+        if totals or ranks:
+            note = _("The play of {date} lacks a score, so only its winner is kept.", date=date)
         totals = {}
     if not any(totals.values()) and not winners:
         raise Refused(Problem("no-result", _("It lacks a score, and no winner is marked.")))
 
-    scoring = "signed" if highest_wins else "penalties"
-    game = FileGame(names=names, date=play.play_date.date(), totals=totals, uid=play.uuid or "")
-    # A winner who was marked by hand goes before the app's setting for the game.
-    for way in (scoring, "signed", "penalties") if any(totals.values()) else ():
+    # The ranks go before the app's setting for the game, and so does a winner who was marked by hand.
+    ways = ["signed", "penalties"] if highest_wins else ["penalties", "signed"]
+    ways.sort(key=lambda way: not _agree(ranks, totals, way))
+    if not note and not _agree(ranks, totals, ways[0]):
+        note = _("The play of {date} is ranked against its scores. After the winner, the scores decide.", date=date)
+    game = FileGame(names=names, date=date, totals=totals, uid=play.uuid or "")
+    for way in ways if any(totals.values()) else ():
         best = max(totals.values()) if way == "signed" else min(totals.values())
         if not winners or winners == [name for name in names if totals[name] == best]:
-            return replace(game, house_rules={"scoring": way, "ranking": "total"}), is_whole
-    return replace(game, wins=dict.fromkeys(winners, 1), house_rules={"scoring": scoring, "ranking": "wins"}), is_whole
+            return replace(game, house_rules={"scoring": way, "ranking": "total"}), note
+    return replace(game, wins=dict.fromkeys(winners, 1), house_rules={"scoring": ways[0], "ranking": "wins"}), note
+
+
+def _agree(ranks: Mapping[str, int], totals: Mapping[str, int], scoring: str) -> bool:
+    """Whether the scores put everyone after the winner in the order of their ranks."""
+    sign = 1 if scoring == "signed" else -1
+    for one, other in permutations(ranks, 2):
+        if 1 < ranks[one] < ranks[other] and sign * totals.get(one, 0) <= sign * totals.get(other, 0):
+            return False
+    return True
 
 
 def _total(score: str) -> int:

@@ -16,6 +16,7 @@ from companion.exchange.uploads import Upload
 from companion.games.rules_form import RulesForm
 from companion.rules.language import Text, _
 from companion.rules.problems import Problem
+from companion.scorebook.players import list_players
 from companion.storage import values
 from companion.web.access import own_scorebook
 from companion.web.forms import ChoiceField, Fits, Form, NumberField
@@ -87,14 +88,15 @@ class ImportForm(RulesForm):
                 if name.startswith("role-") and value == role:
                     roles[name.removeprefix("role-")] = role
         sheets = sent.getlist("sheet")
+        scorebook = own_scorebook()
         choices = Choices(
+            known_players=[player.name_key for player in list_players(scorebook.id)] if scorebook else (),
             sheet=() if sheets == sent.getlist("proposed-sheet") else list(filter(None, sheets)),
             players=[name for name in (self.players.data or "").split(",") if name.strip()],
             roles=roles,
             skip=frozenset(row for rows in self._skipped for row in rows),
             **{name: self[name].data for name in _PLAIN_CHOICES},
         )
-        scorebook = own_scorebook()
         return Upload(
             scorebook_id=scorebook.id if scorebook else None,
             content=content,

@@ -7,7 +7,7 @@ hands them back to a holding scorebook, which is then deleted in short writes.
 import datetime
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from companion.games.history import replay
 from companion.games.settings import forget_unseated
 from companion.games.store import each_game, insert_games, load_games, save_game, touch_evenings
 from companion.rules.language import _
+from companion.rules.names import name_key
 from companion.rules.problems import Conflict, Problem
 from companion.scorebook.saved_rules import NamedRules, add_saved_rules
 from companion.storage.database import db, flush_erased, reading, writing
@@ -29,6 +30,7 @@ from companion.storage.limits import require_room
 from companion.storage.links import new_link, open_scorebook
 from companion.storage.models import (
     Evening,
+    FormerName,
     Game,
     Import,
     ImportedGame,
@@ -56,6 +58,7 @@ class FileContents:
     count: int
     saved_rules: Sequence[NamedRules] = ()
     club: PackedClub | None = None
+    former_names: Mapping[str, str] = field(default_factory=dict)  # today's name, by the key of each former one
     uids: set[str] = field(default_factory=set)  # of a scorebook file's games
 
 
@@ -83,6 +86,7 @@ class ImportOutcome(BaseModel):
     notes: dict[str, str] = {}  # by uid, for the first games that need a look
     saved_rules: set[str] = set()  # the keys of the names that it added
     members: set[str] = set()
+    former_names: set[str] = set()
     refusal: list[str] = []
     undone: bool = False
 
@@ -130,21 +134,35 @@ def import_games(ticket: Ticket, contents: FileContents, matcher: Matcher) -> li
     with writing(ticket.into_id):
         _touch(ticket, 1)
         _change_stored_games(ticket, changing)
-        _hand_over(ticket)
-        rules = select(SavedRules.name_key).where(SavedRules.scorebook_id == ticket.into_id)
-        members = select(Player.name_key).where(Player.scorebook_id == ticket.into_id, Player.member)
-        rules_before = set(db.session.scalars(rules))
-        members_before = set(db.session.scalars(members))
-        add_saved_rules(ticket.into_id, contents.saved_rules)
-        if club:
-            unpack_club(ticket.into_id, replace(club, members=list(map(matcher.current_name, club.members))))
-        outcome.saved_rules = set(db.session.scalars(rules)) - rules_before
-        outcome.members = set(db.session.scalars(members)) - members_before
+        outcome.counts["outside-evening"] = _hand_over(ticket)
+        _add_the_rest(ticket.into_id, contents, matcher, outcome)
         ended = update(Import).where(Import.ticket == ticket.key)
         db.session.execute(
             ended.values(holding_id=None, scorebook_id=ticket.into_id, outcome=outcome.model_dump_json())
         )
     return statuses
+
+
+def _add_the_rest(scorebook_id: int, contents: FileContents, matcher: Matcher, outcome: ImportOutcome) -> None:
+    """Adds the saved rules, club members and former names that the scorebook lacks, and notes them for Undo."""
+    rules = select(SavedRules.name_key).filter_by(scorebook_id=scorebook_id)
+    rules_before = set(db.session.scalars(rules))
+    add_saved_rules(scorebook_id, contents.saved_rules)
+    outcome.saved_rules = set(db.session.scalars(rules)) - rules_before
+
+    if club := contents.club:
+        members = select(Player.name_key).filter_by(scorebook_id=scorebook_id, member=True)
+        members_before = set(db.session.scalars(members))
+        unpack_club(scorebook_id, replace(club, members=list(map(matcher.current_name, club.members))))
+        outcome.members = set(db.session.scalars(members)) - members_before
+
+    former = select(FormerName.name_key).join(Player).filter_by(scorebook_id=scorebook_id)
+    for key, name in contents.former_names.items():
+        player = select(Player.id).filter_by(scorebook_id=scorebook_id, name_key=name_key(matcher.current_name(name)))
+        player_id = db.session.scalar(player.where(Player.name_key != key))
+        if player_id and not db.session.scalar(former.where(FormerName.name_key == key)):
+            db.session.add(FormerName(player_id=player_id, name_key=key))
+            outcome.former_names.add(key)
 
 
 def batches(games: Iterable[GameRecord]) -> Iterator[list[GameRecord]]:
@@ -203,19 +221,21 @@ def _change_stored_games(ticket: Ticket, matches: Sequence[Match]) -> None:
         db.session.add(noted)
 
 
-def _hand_over(ticket: Ticket) -> None:
+def _hand_over(ticket: Ticket) -> int:
+    """Moves the held games into the scorebook. Returns how many do not fit their evening, and stay outside it."""
     held = Game.scorebook_id == ticket.holding_id
     added = select(literal(ticket.key), Game.id, literal("added"), Game.size).where(held)
     db.session.execute(insert(ImportedGame).from_select(["ticket", "game_id", "status", "size"], added))
     if ticket.into_id == ticket.holding_id:
-        return
+        return 0
     uids = select(Game.uid).where(held)
     if db.session.scalar(select(Game.id).where(Game.scorebook_id == ticket.into_id, Game.uid.in_(uids)).limit(1)):
         raise Conflict(_MOVED_ON)  # another import of the same file was quicker
     db.session.connection().execute(update(Game).where(held).values(scorebook_id=ticket.into_id))
-    move_club(ticket.holding_id, ticket.into_id)
+    outside = move_club(ticket.holding_id, ticket.into_id)
     db.session.execute(delete(Scorebook).where(Scorebook.id == ticket.holding_id))
     require_room(ticket.into_id)
+    return outside
 
 
 def progress_of(key: str) -> tuple[float, ImportOutcome | None]:
@@ -257,27 +277,31 @@ def undo_import(scorebook_id: int, key: str) -> None:
             raise Conflict(Problem("outdated", _("A later import changed these games. Undo that one first.")))
 
         row.holding_id = _new_holding()
-        outcome.counts["changed-since"] = _take_back_games(key, scorebook_id, row.holding_id)
-        rules = SavedRules.scorebook_id == scorebook_id, SavedRules.name_key.in_(outcome.saved_rules)
-        db.session.execute(delete(SavedRules).where(*rules))
-        members = Player.scorebook_id == scorebook_id, Player.name_key.in_(outcome.members)
-        db.session.execute(update(Player).where(*members).values(member=False))
+        _take_back_games(key, scorebook_id, row.holding_id, outcome)
+        players = select(Player.id).filter_by(scorebook_id=scorebook_id)
+        rules = delete(SavedRules).filter_by(scorebook_id=scorebook_id)
+        members = update(Player).filter_by(scorebook_id=scorebook_id).values(member=False)
+        former_names = delete(FormerName).where(FormerName.player_id.in_(players))
+        db.session.execute(rules.where(SavedRules.name_key.in_(outcome.saved_rules)))
+        db.session.execute(members.where(Player.name_key.in_(outcome.members)))
+        db.session.execute(former_names.where(FormerName.name_key.in_(outcome.former_names)))
         db.session.execute(delete(ImportedGame).where(ImportedGame.ticket == key))
         outcome.undone = True
         row.outcome = outcome.model_dump_json()
     clear_away()
 
 
-def _take_back_games(key: str, scorebook_id: int, holding_id: int) -> int:
-    """Loses nothing that was scored since the import. Returns how many continued games must therefore stay."""
+def _take_back_games(key: str, scorebook_id: int, holding_id: int, outcome: ImportOutcome) -> None:
+    """Loses nothing that was scored since the import, and counts the games that it therefore keeps."""
     added = select(ImportedGame.game_id).filter_by(ticket=key, status="added")
+    # A history only grows, so a game of the same size is untouched.
     untouched = Game.id.in_(added.join(Game).where(Game.size == ImportedGame.size).correlate(None))
     evenings = db.session.scalars(select(Game.evening_id).where(untouched).distinct()).all()
     db.session.connection().execute(update(Game).where(untouched).values(scorebook_id=holding_id, evening_id=None))
-    staying = 0
     its_games = select(ImportedGame.game_id).filter_by(ticket=key)
     for game in each_game(Game.scorebook_id == scorebook_id, Game.id.in_(added)):
         save_game(game, replace(game, deleted=True))
+        outcome.counts["moved-to-deleted"] += 1
     for game in each_game(Game.id.in_(its_games), Game.id.not_in(added)):
         noted = db.session.get_one(ImportedGame, (key, game.id))
         if noted.status == "replaced":
@@ -285,10 +309,9 @@ def _take_back_games(key: str, scorebook_id: int, holding_id: int) -> int:
         elif noted.size == db.session.get_one(Game, game.id).size:
             _shorten(game, noted)
         else:
-            staying += 1
+            outcome.counts["changed-since"] += 1
     db.session.execute(delete(Evening).where(Evening.id.in_(evenings), ~exists().where(Game.evening_id == Evening.id)))
     touch_evenings(list(filter(None, evenings)))
-    return staying
 
 
 def _shorten(game: GameRecord, noted: ImportedGame) -> None:

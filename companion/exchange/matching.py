@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, exists, select
 
 from companion.exchange.proposal import reseated
+from companion.games.at_table import fits_evening
 from companion.games.changes import Change, Setup
 from companion.games.checks import game_problems
 from companion.games.game import GameRecord
@@ -122,6 +123,10 @@ class Matcher:
             return _known(stored)
         people = (*stored.people, *game.people[len(stored.people) :])
         longer = replace(stored, people=people, history=game.history, taps=game.taps)
+        # At a club's table two players can be swapped, which leaves no trace in the history.
+        has_same_people = list(map(name_key, people)) == list(map(name_key, game.people))
+        if stored.at_table and not (has_same_people and fits_evening(longer, stored.at_table)):
+            return None
         if ours == theirs[: len(ours)] and not any(same_names(longer.names)):
             return Match("continued", longer, [stored])
         return None

@@ -1,7 +1,7 @@
 """What a person can say about a file, and what its reader proposes in return: games, notes and questions."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -47,6 +47,7 @@ class Choices:
     sheet: Sequence[str] = ()
     players_down: bool | None = None
     players: Sequence[str] = ()
+    known_players: Collection[str] = ()  # the keys of the names in the scorebook, which need no asking
     roles: Mapping[str, Role] = field(default_factory=dict)  # by each column's key
     skip: frozenset[int] = frozenset()  # rows, as the spreadsheet numbers them
     unclear_rows: str | None = None

@@ -21,6 +21,7 @@ from companion.games.store import stored_games
 from companion.rules.language import _
 from companion.rules.problems import Problem, Refused, TooLarge, refuse
 from companion.rules.timer import MOST_TAPS, Action, Tap
+from companion.scorebook.players import current_names
 from companion.scorebook.saved_rules import NamedRules, load_saved_rules
 from companion.storage import values
 from companion.storage.database import reading
@@ -33,6 +34,8 @@ LARGEST_FILE = LARGEST_SCOREBOOK + 50_000_000  # beside the changes, it holds na
 DEEPEST = 20  # looking for a path takes memory by the square of the nesting
 
 NOT_A_SCOREBOOK = Problem("not-a-scorebook", _("This is not a whole scorebook file exported by Tile Companion."))
+
+FormerNames = Annotated[dict[values.Title, values.Name], Field(max_length=MOST_GAMES)]
 
 
 class TapJson(NamedTuple):
@@ -56,6 +59,8 @@ def write_scorebook(scorebook_id: int, file: IO[bytes]) -> None:
     """Writes a few games at a time, with their changes as they are stored."""
     with reading():
         head: dict[str, object] = {"format": FORMAT, "version": VERSION, "saved_rules": load_saved_rules(scorebook_id)}
+        if former_names := current_names(scorebook_id):
+            head["former_names"] = former_names
         if club := pack_club(scorebook_id):
             head["club"] = club
         file.write(to_json(head)[:-1] + b',"games":[')
@@ -74,6 +79,7 @@ def read_scorebook(file: IO[bytes]) -> FileContents:
         raise Refused(Problem("newer-file", _("This file was written by a newer release. Upgrade to import it.")))
     saved_rules = values.decode(list[NamedRules], _value_at(file, "saved_rules"))
     club = values.decode(PackedClub | None, _value_at(file, "club"))
+    former_names = values.decode(FormerNames, _value_at(file, "former_names") or {})
     uids = _uids(file)
     if len(set(map(str, uids))) < len(uids) or (not uids and _value_at(file, "games") != []):
         raise Refused(NOT_A_SCOREBOOK)
@@ -82,7 +88,7 @@ def read_scorebook(file: IO[bytes]) -> FileContents:
         bodies = map(_mended, bodies)
     evenings = club.evenings if club else []
     at_tables = {table.game for evening in evenings for table in evening.tables}
-    return FileContents(_games(bodies, at_tables), len(uids), saved_rules, club, set(map(str, uids)))
+    return FileContents(_games(bodies, at_tables), len(uids), saved_rules, club, former_names, set(map(str, uids)))
 
 
 def _uids(file: IO[bytes]) -> list[Any]:

@@ -110,6 +110,16 @@ def keep_evening_in_step(old: "GameRecord", new: "GameRecord") -> None:
         evening.open_until = now + OPEN_SECONDS
 
 
+def fits_evening(game: "GameRecord", table: AtTable) -> bool:
+    """Returns whether a game from a file has the evening's rules, and nobody who is at another of the tables."""
+    agreed = db.session.get_one(Evening, table.evening_id).format
+    try:
+        _require_one_table_each(game, table)
+    except Refused:
+        return False
+    return (game.setup.edition.key, game.setup.house_rules) == (agreed["edition"], agreed["house_rules"])
+
+
 def _require_agreed_rules(old: "GameRecord", new: "GameRecord", agreed: Mapping[str, Any]) -> None:
     rules = (new.setup.edition.key, new.setup.house_rules)
     old_rules = (old.setup.edition.key, old.setup.house_rules)

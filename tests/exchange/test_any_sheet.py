@@ -54,5 +54,14 @@ def test_a_sheet_gives_the_right_totals_or_a_question(style):
         text, answers, games = write_sheet(random.Random(seed), style)
         found, choices = import_answering(text, answers)
         assert found == games, text
-        asked += bool(choices)
+        asked += bool(choices.keys() - {"players"})
     assert asked < 75
+
+
+def test_running_totals_are_seldom_taken_for_rounds():
+    """A few rows in which the lead changes every time are read as rounds."""
+    wrong = 0
+    for seed in range(300):
+        text, answers, games = write_sheet(random.Random(seed), "running-totals")
+        wrong += import_answering(text, answers)[0] != games
+    assert wrong <= 3

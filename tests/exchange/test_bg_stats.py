@@ -69,6 +69,17 @@ def test_the_first_rank_wins(scores):
     assert winners(game) == ["Ben"]
 
 
+@pytest.mark.parametrize(
+    ("scores", "places", "notes"), [([30, 9, 4], (3, 1, 2), 0), ([4, 9, 30], (3, 1, 2), 0), ([9, 30, 9], (2, 1, 2), 1)]
+)
+def test_the_other_ranks_hold_where_the_scores_can_give_them_and_a_note_says_where_not(scores, places, notes):
+    ranked = play(scores)
+    for seat, rank in zip(ranked["playerScores"], (3, 1, 2), strict=True):
+        seat["rank"] = rank
+    [game], left_out = read_bg_stats(export(ranked))
+    assert (score(game).ranks, len(left_out)) == (places, notes)
+
+
 def test_anonymous_guests_are_different_people():
     file = json.loads(export(play([5, -2, -3]), play([4, -4], day=2)))
     file["players"][1]["isAnonymous"] = True

@@ -61,7 +61,7 @@ def test_a_workbook_saved_by_libreoffice_is_read_with_its_formulas_dates_and_oth
 
 
 def test_an_error_in_a_workbook_is_not_taken_for_an_absence():
-    [problem] = read_book(workbook(Scores=[["A", "B", "C"], [0, 5, "#REF!"], [3, 0, 4]])).problems
+    [problem] = read_book(workbook(Scores=[["A", "B", "C"], [0, 5, "#REF!"], [3, 4, 0]])).problems
     assert problem.message.startswith("Row 2: “#REF!” under C")
 
 

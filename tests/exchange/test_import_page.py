@@ -44,7 +44,7 @@ def test_the_first_correction_to_a_workbook_with_two_sheets_is_kept(host):
     def sheet(*rows):
         return [["Date", "Ana", "Ben", "Cy", "Kesto"], *rows]
 
-    data = workbook(May=sheet(["2024-05-03", 0, 5, 9, 35]), June=sheet(["2024-06-07", 4, 0, 12, 20]))
+    data = workbook(May=sheet(["2024-05-03", 0, 5, 9, 35], ["", 3, 5, 0, 30]), June=sheet(["2024-06-07", 4, 0, 12, 20]))
     page = answers(host, host.upload("/import", data, edition="xp"), {"role-Kesto": "ignored", "save": 1})
     assert "Nothing is saved yet" in words(page)
     assert "2 games were added" in words(answers(host, page, {"save": 1}))
@@ -81,3 +81,10 @@ def test_a_preview_that_another_import_has_outdated_is_shown_again(host):
     host.imports(b"Ana,Ben\n6,-6\n")
     assert "Which is right?" in words(answers(host, page, {"save": 1}))
     assert len(host.games()) == 2
+
+
+def test_a_player_of_the_scorebook_need_not_win_to_be_one(host):
+    sheet = b"Ana,Ben,Cy\n0,5,16\n6,0,7\n"
+    assert "Is “Cy” a player?" in words(host.upload("/import", sheet, edition="xp"))
+    host.starts(players=["Cy", "Eli"])
+    assert "1 game will be saved" in words(host.upload("/import", sheet, edition="xp"))

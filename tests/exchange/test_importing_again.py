@@ -74,8 +74,8 @@ def test_games_of_different_dates_or_other_players_are_different(host):
 
 def test_an_evenings_second_game_is_new(host):
     first = "6 Mar 2020\nRound,Ana,Ben\n1,5,-5\n2,-3,3\n"
-    imports(host, first)
-    assert imports(host, first + "1,-9,9\n2,4,-4\n") == ["known", "added"]
+    imports(host, first, scores="points")
+    assert imports(host, first + "1,-9,9\n2,4,-4\n", scores="points") == ["known", "added"]
 
 
 def test_a_sheet_without_dates_is_known_on_another_day(host, monkeypatch):
@@ -88,8 +88,8 @@ def test_a_sheet_without_dates_is_known_on_another_day(host, monkeypatch):
 
 
 def test_a_sheet_that_was_given_a_date_is_known_without_it(host):
-    imports(host, "Ana,Ben\n9,-9\n-2,2\n", date="2020-03-06")
-    assert imports(host, "Ana,Ben\n9,-9\n-2,2\n") == ["known"]
+    imports(host, "Ana,Ben\n9,-9\n-2,2\n", date="2020-03-06", scores="points")
+    assert imports(host, "Ana,Ben\n9,-9\n-2,2\n", scores="points") == ["known"]
 
 
 def test_a_games_own_csv_is_known_after_a_rename(host):

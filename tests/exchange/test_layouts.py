@@ -62,15 +62,15 @@ PENALTIES = {"scoring": "penalties"}
     ],
 )
 def test_a_scoresheet_is_read_however_it_was_kept(text):
-    assert totals(text) == [{"Ana": 18, "Ben": -16, "Cy": 6, "Dee": -8}]
-    assert len(read(text).games[0].rounds) == 2
+    assert totals(text, known_players=["dee"]) == [{"Ana": 18, "Ben": -16, "Cy": 6, "Dee": -8}]
+    assert len(read(text, known_players=["dee"]).games[0].rounds) == 2
 
 
 @pytest.mark.parametrize(
     "names", [["Ronda", "S", "No"], ["Sum Yi", "Hand", "Dee"], ["Som", "May", "Suma"], ["Jan", "Nan", "Mar"]]
 )
 def test_a_name_is_not_taken_for_a_heading(names):
-    assert totals(f"{','.join(names)}\n0,5,9\n7,0,4\n") == [dict(zip(names, (7, 6, -13), strict=True))]
+    assert totals(f"{','.join(names)}\n0,5,9\n7,4,0\n") == [dict(zip(names, (7, -9, 2), strict=True))]
 
 
 @pytest.mark.parametrize(
@@ -83,9 +83,9 @@ def test_whoever_won_every_round_may_have_only_blanks(text):
 @pytest.mark.parametrize(
     ("text", "result"),
     [
-        ("Round,A,B,C\n1,0,1,3\n", (4, -1, -3)),
+        ("Round,A,B,C\n1,0,1,3\nTotal,0,1,3\n", (4, -1, -3)),
         ("Round,A,B,C\n1,0,7,3\n2,4,8,0\n", (6, -15, 9)),
-        ("A,B,C\n3,7,-\n8,-,3\n2,6,-\n", (-13, -2, 15)),
+        ("B,A,C\n7,3,-\n-,8,3\n6,2,-\n", (-2, -13, 15)),
         ("A,B,C\n9,-5,-4\n-2,8,-6\n7,-3,-4\n5,-4,-1\n19,-4,-15\n", (19, -4, -15)),
         ("A,B\n1 520,-1 520\n", (1520, -1520)),
     ],
@@ -111,6 +111,9 @@ def test_other_numbers_beside_penalties_do_not_become_a_player(others):
         ("Gus,Mia\n41,\n,12\n", "scores", "penalties", {"Gus": -29, "Mia": 29}),
         ("Gus,Mia\n1,0\n0,1\n1,0\n", "scores", "penalties", {"Gus": -1, "Mia": 1}),
         ("Gus,Mia\n20,-20\n31,-31\n25,-25\n", "scores", "running-totals", {"Gus": 25, "Mia": -25}),
+        ("Gus,Mia\n20,-20\n-9,9\n", "scores", "running-totals", {"Gus": -9, "Mia": 9}),
+        ("Gus,Mia\n4,-4\n-30,30\n-2,2\n", "scores", "running-totals", {"Gus": -2, "Mia": 2}),
+        ("A,B,C\n9,-5,-4\n29,-15,-14\n", "scores", "running-totals", {"A": 29, "B": -15, "C": -14}),
         ("Gus,Mia\n20,-20\n31,-31\n25,-25\n", "scores", "points", {"Gus": 76, "Mia": -76}),
         ("A,B,C\n0,5,9\n0,8,3\n0,13,12\n", "unclear_rows", "skip", {"A": 25, "B": -13, "C": -12}),
         ("A,B,C\n0,5,9\n0,8,3\n0,13,12\n", "unclear_rows", "rounds", {"A": 50, "B": -26, "C": -24}),
@@ -124,9 +127,9 @@ def test_other_numbers_beside_penalties_do_not_become_a_player(others):
     ],
 )
 def test_where_two_readings_fit_the_one_choice_that_settles_it_is_asked(text, field, answer, result):
-    reading = read(text)
+    reading = read(text, known_players=["b", "c"])
     assert ([problem.field for problem in reading.problems], reading.games) == ([field], ())
-    assert totals(text, **{field: answer}) == [result]
+    assert totals(text, known_players=["b", "c"], **{field: answer}) == [result]
 
 
 @pytest.mark.parametrize(
@@ -157,8 +160,8 @@ def test_players_whose_names_have_digits_stay_across():
 
 def test_a_tally_of_wins_is_not_taken_for_racks():
     text = "Tag;A;B;C\n14.01.2022;3;0;2\n28.01.2022;0;4;1\n"
-    assert [problem.field for problem in read(text, "runo").problems] == ["scores"]
-    assert [problem.field for problem in read(text[:27], "runo").problems] == ["scores"]
+    assert [problem.field for problem in read(text, "runo", known_players=["c"]).problems] == ["scores"]
+    assert [problem.field for problem in read(text[:27], "runo", known_players=["a", "c"]).problems] == ["scores"]
     assert [winners(game, "runo") for game in read(text, "runo", scores="wins").games] == [["A"], ["B"]]
 
 
@@ -215,7 +218,8 @@ def test_among_regulars_the_winners_blank_is_that_of_someone_who_was_there():
 
 
 def test_whoever_was_away_does_not_win_a_row_that_lacks_its_zero():
-    assert [problem.code for problem in read("A,B,C,D\n0,7,2,\n3,8,4,\n5,0,1,\n").problems] == ["one-winner"]
+    reading = read("A,B,C,D\n0,7,2,\n3,8,4,\n5,0,1,\n", known_players=["c"])
+    assert [problem.code for problem in reading.problems] == ["one-winner"]
 
 
 def test_two_tables_on_one_evening_and_round_numbers_that_start_again_are_separate_games():
@@ -248,11 +252,11 @@ def test_a_date_that_can_be_read_two_ways_or_has_no_year_is_asked_about():
     text = "Date,A,B\n03/04/2024,5,-5\n"
     assert [problem.field for problem in read(text).problems] == ["dates"]
     assert read(text, dates="mdy").games[0].date == datetime.date(2024, 3, 4)
-    assert read(text + "25/04/2024,-9,9\n").games[0].date == datetime.date(2024, 4, 3)
+    assert read(text + "25/04/2024,-9,9\n", scores="points").games[0].date == datetime.date(2024, 4, 3)
     assert [problem.field for problem in read("Night of 03/04/2024\nA,B\n5,-5\n").problems] == ["dates"]
     text = "Date,A,B\n28 Dec,5,-5\n4 Jan,-9,9\n"
     assert [problem.field for problem in read(text).problems] == ["year"]
-    assert [game.date.year for game in read(text, year=2023).games] == [2023, 2024]
+    assert [game.date.year for game in read(text, year=2023, scores="points").games] == [2023, 2024]
 
 
 @pytest.mark.parametrize(
@@ -266,7 +270,7 @@ def test_a_date_that_can_be_read_two_ways_or_has_no_year_is_asked_about():
         (NUMBERED + "Total,18,-16,6,-9\n", "wrong-totals", "Row 4: Dee’s total is given as -9"),
         (NUMBERED + "Result,18,-16,6,-9\n", "round-or-totals", "Row 4"),
         (SIGNED + "Ana,Ben,Eve,Flo\n3,-1,-1,-1\n", "second-header", "Row 4"),
-        ("Ana,Ben,Cy\n0,0,5\n0,3,4\n2,0,9\n", "one-winner", "Row 2"),
+        ("Ana,Ben,Cy\n0,0,5\n0,3,4\n2,9,0\n", "one-winner", "Row 2"),
         ("Ana,Ben\n5,-5,7\n", "unnamed-column", "Column C"),
         ("Ana,ana\n5,-5\n", "same-name", "Ana"),
         ("A,B,C,D,E\n8,-2,-2,-3,-1\n9,-5,-4,,\n", "player-count", "Row 2: Sabra 2019 is for 2 to 4 players, not 5"),
@@ -314,7 +318,9 @@ def test_house_rules_decide_what_fits():
 @pytest.mark.parametrize(
     ("text", "column"),
     [
-        ("Ana,Ben,Cy,Minutes\n0,5,16,35\n6,0,7,20\n", "Minutes"),
+        ("Ana,Ben,Minutes,Cy\n0,5,35,16\n6,7,20,0\n", "Minutes"),
+        ("Ana,Ben,Cy,Kesto\n0,5,16,35\n6,7,0,20\n", "Kesto"),
+        ("Kesto,Ana,Ben\n35,0,5\n20,6,0\n", "Kesto"),
         ("Ana,Ben,Kesto\n" + "0,5,35\n6,0,20\n0,9,41\n" * 2, "Kesto"),
         ("A,B,C,D,Kesto\n0,5,16,3,35\n6,0,7,2,20\n8,1,0,4,27\n3,9,2,0,31\n", "Kesto"),
         ("A,B,C,D,Kesto\n,5,16,3,35\n6,,7,2,20\n8,1,,4,27\n3,9,2,,31\n", "Kesto"),
@@ -343,7 +349,8 @@ def test_dates_without_a_year_may_run_either_way(days, dates):
 @pytest.mark.parametrize("times", [(" 23:40", " 00:10"), (" 11:40 PM", " 12:10 AM"), (",23:40", ",0:10")])
 def test_a_round_after_midnight_belongs_to_its_evening(times):
     header = "Date,Time,A,B" if "," in times[0] else "Date,A,B"
-    assert totals(f"{header}\n2024-03-01{times[0]},5,-5\n2024-03-02{times[1]},-9,9\n") == [{"A": -4, "B": 4}]
+    text = f"{header}\n2024-03-01{times[0]},5,-5\n2024-03-02{times[1]},-9,9\n"
+    assert totals(text, scores="points") == [{"A": -4, "B": 4}]
 
 
 def test_rounds_won_so_far_are_not_taken_for_round_numbers():

@@ -6,6 +6,8 @@ from datetime import date
 import pytest
 from sqlalchemy import func, select
 
+from companion.clubs.evening import EveningKey, load_evening
+from companion.clubs.sittings import seat_tables, swap_players
 from companion.exchange import importing, scorebook_file
 from companion.exchange.matching import Matcher
 from companion.games.starting import NewGame, new_game
@@ -16,7 +18,7 @@ from companion.scorebook.views.home import summarise
 from companion.storage import limits
 from companion.storage.database import db, reading
 from companion.storage.links import follow_scorebook_link
-from companion.storage.models import Game, Player, Scorebook
+from companion.storage.models import Evening, Game, Player, Scorebook
 from tests.people import BOOKLET, Person, codes, words
 
 
@@ -31,6 +33,13 @@ def brings(person, file):
 def rows(app):
     with app.app_context(), reading():
         return [db.session.scalar(select(func.count()).select_from(model)) for model in (Scorebook, Game, Player)]
+
+
+def evening_of(person):
+    scorebook = follow_scorebook_link(person.scorebook_url[-32:])
+    with reading():
+        evening_id = db.session.scalar(select(Evening.id).filter_by(scorebook_id=scorebook.id))
+        return load_evening(EveningKey(evening_id, scorebook.id))
 
 
 def many_games(person, count):
@@ -203,3 +212,41 @@ def test_saved_rules_have_one_limit_too(host, guest, monkeypatch):
     assert len(json.loads(exported(guest))["saved_rules"]) == 1001
     monkeypatch.setattr(saved_rules, "MOST_SAVED_RULES", 1001)
     assert "holds at most" in words(guest.submit("/house-rules", name="More", edition="xp"))
+
+
+@pytest.mark.both_databases
+def test_a_sitting_that_was_seated_again_at_the_source_puts_nobody_at_two_tables(app, host, guest):
+    evening = host.starts_evening(["Ana", "Ben", "Cy", "Dee"])
+    evening.seat()
+    brings(guest, exported(host))
+    with app.app_context():
+        record = evening_of(host)
+        seat_tables(record, record.present, again=True)
+    evening.tables()[0].play(["", 1, 2, 3])
+    assert "1 game stays outside its club evening" in brings(guest, exported(host))
+    [packed] = json.loads(exported(guest))["club"]["evenings"]
+    assert (len(packed["tables"]), guest.get("/club", follow_redirects=True).status_code) == (1, 200)
+
+
+def test_an_evening_whose_rules_were_changed_at_the_source_keeps_its_own_here(host, guest):
+    evening = host.starts_evening(["Ana", "Ben", "Cy", "Dee"])
+    evening.plays()
+    brings(guest, exported(host))
+    host.submit(f"{evening.page}/format", edition="xp", loss_cap=50, rounds=1, measure="points")
+    evening.plays()
+    said = brings(guest, exported(host))
+    assert "1 game was added. 1 game is here already. 1 game stays outside its club evening" in said
+
+
+def test_rounds_played_after_a_swap_at_the_source_do_not_go_to_the_wrong_players(app, host, guest):
+    evening = host.starts_evening(["Ana", "Ben", "Cy", "Dee"])
+    evening.seat()
+    brings(guest, exported(host))
+    [table] = evening.tables()
+    with app.app_context():
+        record = evening_of(host)
+        swap_players(record, *record.tables[0].players[:2])
+    table.play(["", 1, 2, 3])
+    brings(guest, exported(host))
+    winners = [game.column("name")[game.column("wins").index(1)] for game in guest.games() if game.racks]
+    assert winners == table.column("name")[:1]

@@ -52,7 +52,7 @@ def test_what_was_scored_since_is_not_lost(host):
     game.correct("row-1", ["", 50, 4])
     assert "1 game keeps its imported rounds" in undoes(host)
     assert len(game.state["rounds"]) == 3
-    undoes(host)
+    assert "1 game is in History, under Deleted games" in undoes(host)
     assert host.games() == []
     assert "Ana +55" in host.reads("/history?deleted=1")
 

@@ -101,6 +101,15 @@ def test_the_hidden_columns_of_an_ods_file_are_known():
     assert [grid.hidden_columns for grid in read_workbook(file.getvalue())] == [[], [range(2, 3)]]
 
 
+def test_the_hidden_columns_of_an_xls_file_are_known():
+    data = bytearray((FIXTURES / "evenings.xls").read_bytes())
+    assert [grid.hidden_columns for grid in read_workbook(bytes(data))] == [[], []]
+    record = 4165  # of the second sheet's columns: type, length, first, last, width, style and flags, 2 bytes each
+    data[record + 4 : record + 8] = b"\x01\x00\x01\x00"
+    data[record + 12] |= 1
+    assert [grid.hidden_columns for grid in read_workbook(bytes(data))] == [[], [range(2, 3)]]
+
+
 def test_scores_on_a_hidden_sheet_are_not_called_an_empty_file():
     data = edited(workbook(Scores=[["A", "B"], [5, -5]]), lambda sheet: setattr(sheet, "sheet_state", "hidden"))
     with pytest.raises(Refused, match="hidden sheet"):

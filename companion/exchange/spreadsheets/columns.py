@@ -27,6 +27,7 @@ from companion.rules.problems import Problem, Refused
 BEYOND_CHANCE = 4  # a pattern that holds for this many rows is not a player's luck
 
 _NO_SCORES = _("It holds no scores.")
+_ROW_SUMS = _("It is the sum of each row.")
 
 
 @dataclass(eq=False)
@@ -113,7 +114,10 @@ def find_columns(grid: Grid, header: GridRow, below: Sequence[GridRow], choices:
     _find_running_totals(columns)
     _find_row_sums(columns)
     if not _settle_by_balance(columns, rules.win_bonus):
-        _doubt_other_numbers(columns, grid, choices, rules)
+        _doubt_hidden_columns(columns, grid)
+        if choices.scores not in ("running-totals", "totals", "wins"):
+            totals = [row for row in scored if labelled is not None and is_word(row.cells[labelled])]
+            _doubt_those_who_never_win(columns, totals, choices, rules)
     if not named:
         _find_players_without_numbers(columns)
     for column in _unexplained(columns):
@@ -210,7 +214,7 @@ def _find_row_sums(columns: Columns) -> None:
         fits = 2 * len(pairs) > len(column.numbers) and all(written == total for written, total in pairs)
         is_named = says(column.heading, "total")
         if fits and (is_named or len(pairs) >= BEYOND_CHANCE - 1 or not any(column.numbers)):
-            column.ignore(_("It is the sum of each row."))
+            column.ignore(_ROW_SUMS)
         elif is_named or (fits and column is unexplained[-1]):
             column.is_doubtful = True
 
@@ -237,30 +241,42 @@ def _settle_by_balance(columns: Columns, bonus: int) -> bool:
     return False
 
 
-def _doubt_other_numbers(columns: Columns, grid: Grid, choices: Choices, rules: Edition) -> None:
-    """Beside penalties, a column of minutes or of table numbers would pass for a player who never won."""
-    candidates = _may_be_players(columns)
-    rows = list(zip(*(column.numbers for column in candidates), strict=True))
-    are_rounds = choices.scores not in ("running-totals", "totals", "wins")
-    are_marks = all(set(row) <= {None, 0, 1} for row in rows)
-    have_winners = 2 * sum(not all(row) for row in rows) > len(rows)
-    is_crowded = any(sum(map(bool, row)) >= rules.most_players for row in rows)
+def _doubt_hidden_columns(columns: Columns, grid: Grid) -> None:
+    """Also doubts a column whose heading is a word such as “Minutes”."""
     for column in _unexplained(columns):
         is_hidden = any(grid.columns[column.index] in hidden for hidden in grid.hidden_columns)
         if is_hidden or says(column.heading, "measure"):
             column.is_doubtful = True
-        # The winner has a 0, or a blank in a row without a 0.
-        has_won = any(number == 0 or not (number or 0 in row) for number, row in zip(column.numbers, rows, strict=True))
-        if has_won or are_marks or not are_rounds:
-            continue
+
+
+def _doubt_those_who_never_win(columns: Columns, totals: Sequence[GridRow], choices: Choices, rules: Edition) -> None:
+    """Beside penalties, a column of minutes or of table numbers would pass for a player who never won."""
+    candidates = _may_be_players(columns)
+    rows = list(zip(*(column.numbers for column in candidates), strict=True))
+    are_marks = all(set(row) <= {None, 0, 1} for row in rows)
+    if are_marks or len(candidates) <= FEWEST_PLAYERS:
+        return
+    has_row_sums = any(column.why_ignored is _ROW_SUMS for column in columns)
+    have_winners = 2 * sum(not all(row) for row in rows) > len(rows)
+    winners = [column.index for column in candidates if _has_won(column, rows)]
+    is_short = len(rows) < 2 * len(candidates) and all(sum(map(bool, row)) < rules.most_players for row in rows)
+    for column in _unexplained(columns):
         numbers = list(filter(None, column.numbers))
-        is_first = column is candidates[0] and not any(other.role == "round" for other in columns)
-        counts = _is_counting(numbers) and (len(numbers) > 2 or (is_first and (len(numbers) > 1 or numbers == [1])))
-        rises = len(numbers) > BEYOND_CHANCE and numbers == sorted(numbers)
-        # A real player goes this long without a win about once in ten times.
-        is_unlikely = len(numbers) >= 2 * len(candidates)
-        if counts or (have_winners and (is_crowded or rises or is_unlikely)):
+        is_known = name_key(column.heading) in choices.known_players
+        if is_known or column.index in winners or min(numbers, default=0) < 0:
+            continue
+        # In a few rounds not everyone can win. Players stand side by side, and their numbers are added up.
+        stands_between = winners and winners[0] < column.index < winners[-1]
+        is_added_up = has_row_sums or any(row.cells[column.index] for row in totals)
+        is_excused = is_short and (stands_between or is_added_up)
+        if (have_winners and not is_excused) or (len(numbers) > 2 and _is_counting(numbers)):
             column.is_doubtful = True
+
+
+def _has_won(column: SheetColumn, rows: Sequence[Sequence[int | None]]) -> bool:
+    """A round's winner has a 0, or a blank in a row without a 0."""
+    blank_rows = [row for number, row in zip(column.numbers, rows, strict=True) if number is None]
+    return 0 in column.numbers or any(0 not in row for row in blank_rows)
 
 
 def _find_players_without_numbers(columns: Columns) -> None:

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
-from xml.etree.ElementTree import ParseError, fromstring, iterparse
-from zipfile import BadZipFile, ZipFile
+from xml.etree.ElementTree import fromstring, iterparse
+from zipfile import ZipFile
 
+import xlrd
 from bs4.dammit import EncodingDetector, UnicodeDammit
-from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from companion.exchange.spreadsheets.cells import number_in, says
 from companion.rules.language import Text, _
@@ -132,30 +133,31 @@ def read_workbook(data: bytes) -> list[Grid]:
     """Returns every sheet that shows in a spreadsheet program. Refuses a workbook that is damaged or too large."""
     try:
         if not data.startswith(_ZIP):
-            return _visible_sheets(data)
+            grids = _visible_sheets(data)
+            _add_xls_details(data, grids)
+            return list(grids.values())
         archive = ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in archive.filelist) > MOST_UNPACKED:
             text = _("This workbook unpacks to more than {most} MB.", most=MOST_UNPACKED // 1_000_000)
             raise TooLarge(Problem("file-too-large", text))
         grids = _visible_sheets(data)
-        by_name = {grid.name: grid for grid in grids}
         if "xl/workbook.xml" in archive.namelist():
-            _add_xlsx_details(archive, by_name)
+            _add_xlsx_details(archive, grids)
         elif "content.xml" in archive.namelist():
-            _add_ods_details(archive, by_name)
-        return grids
-    except Refused:
+            _add_ods_details(archive, grids)
+        return list(grids.values())
+    except (Refused, MemoryError):
         raise
     except PasswordError:
         text = _("This workbook has a password. Save a copy without one.")
-    except (BadZipFile, CalamineError, ParseError, KeyError, ValueError):
+    except Exception:  # each of the readers fails in its own ways
         text = _("This workbook cannot be read. Save it again as xlsx or ods, or save it as CSV.")
     raise Refused(Problem("workbook", text))
 
 
-def _visible_sheets(data: bytes) -> list[Grid]:
+def _visible_sheets(data: bytes) -> dict[str, Grid]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    grids = []
+    grids = {}
     room = MOST_CELLS
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
@@ -171,7 +173,7 @@ def _visible_sheets(data: bytes) -> list[Grid]:
         except BaseException:  # the library may panic here, which is no Exception
             text = _("The sheet “{name}” has a date or a duration that is far too large.", name=about.name)
             raise Refused(Problem("workbook", text)) from None
-        grids.append(_grid(about.name, (list(map(_as_text, row)) for row in rows)))
+        grids[about.name] = _grid(about.name, (list(map(_as_text, row)) for row in rows))
     return grids
 
 
@@ -191,6 +193,14 @@ def _add_xlsx_details(archive: ZipFile, grids: dict[str, Grid]) -> None:
                     if cell.get("t") != "str" and not cell.findtext(f"{_XLSX}v"):
                         grid.empty_formulas.append(cell.get("r", ""))
                 tag.clear()
+
+
+def _add_xls_details(data: bytes, grids: dict[str, Grid]) -> None:
+    """Notes the hidden columns."""
+    workbook = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+    for name, grid in grids.items():
+        columns = workbook.sheet_by_name(name).colinfo_map
+        grid.hidden_columns = [range(index + 1, index + 2) for index in columns if columns[index].hidden]
 
 
 def _add_ods_details(archive: ZipFile, grids: dict[str, Grid]) -> None:

@@ -148,8 +148,9 @@ def _read_sheet(reading: FileReading, grid: Grid, rules: Edition, choices: Choic
     below = [row for row in rows if row.number > sheet.header.number]
     if not below:
         raise Refused(_NO_ROUNDS)
-    sheet.columns = find_columns(grid, sheet.header, below, choices, rules)
     known = {name_key(name): name for name in reading.names}
+    choices = replace(choices, known_players=[*choices.known_players, *known])
+    sheet.columns = find_columns(grid, sheet.header, below, choices, rules)
     for column in sheet.columns:
         if column.role == "player" and name_key(column.heading) in known:
             column.heading = known[name_key(column.heading)]

@@ -56,6 +56,10 @@ class ScoreRow:
     def nonzero(self) -> dict[str, int]:
         return {name: score for name, score in self.scores.items() if score}
 
+    @property
+    def above_zero(self) -> list[str]:
+        return [name for name, score in self.scores.items() if score > 0]
+
     def placed(self, text: Text) -> Text:
         return self.sheet.grid.in_row(self.number, text)
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, Choices, ReadingQuestion, first_few
@@ -25,6 +26,7 @@ from companion.rules.rounds import (
 
 _MOST_WINS = 6  # in one evening: rows of numbers no higher than this are hardly racks
 _ENOUGH_FAULTS = 50  # to give a way up
+_LONG_SHEET = 100  # rows
 _HOW_KEPT = _("These numbers can be read in more than one way, with different results. How were they kept?")
 _QUESTIONS = {
     "scores": (_HOW_KEPT, SCORES),
@@ -46,7 +48,6 @@ class Attempt:
     restart: str | None = None  # for running totals, when they start again
     rounds: list[SheetRound] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
-    size: int = 0  # of all the rounds' numbers together
 
     @property
     def scores(self) -> str:
@@ -100,7 +101,7 @@ def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> A
         restarts = [choices.restart] if choices.restart else list(RESTART)
         attempts += [Attempt(steps, restart) for steps in all_steps for restart in restarts]
     fitting = [attempt for attempt in attempts if not _try(attempt, rows, rules).faults]
-    likely = _likely(fitting) or (fitting if choices.scores else [])
+    likely = _likely(fitting, rows) or (fitting if choices.scores else [])
     if not likely:
         failed = [attempt for attempt in attempts if attempt.faults]
         raise Refused(*_why_not(max(failed, key=lambda attempt: len(attempt.rounds)), choices))
@@ -121,21 +122,42 @@ def _ask_scores(code: str, text: Text, ways: Iterable[str]) -> ReadingQuestion:
     return ReadingQuestion(code, text, field="scores", answers={way: SCORES[way] for way in ways})
 
 
-def _likely(fitting: list[Attempt]) -> list[Attempt]:
+def _likely(fitting: list[Attempt], rows: Sequence[ScoreRow]) -> list[Attempt]:
     """Drops the ways that fit almost any sheet of this kind, and so tell nothing."""
     marks = [attempt for attempt in fitting if attempt.steps == "win-marks"]
     if marks:  # nobody wins by one point every time, but between two players a plain 1 may mark the loser
         is_duel = len(marks[0].rounds[0].players) == FEWEST_PLAYERS
         fitting = [attempt for attempt in fitting if attempt.scores == "penalties" and is_duel] + marks
-    likely = [attempt for attempt in fitting if not attempt.restart]
-    running = []
-    for attempt in fitting[len(likely) :]:
-        # Few real rounds are tied, or won by nobody. And running totals stay near their last value, unlike rounds.
-        odd = sum(map(_has_no_lone_winner, attempt.rounds))
-        is_smaller = all(attempt.size < plain.size and len(plain.rounds) > 2 for plain in likely)
-        if is_smaller and 4 * odd <= len(attempt.rounds):
-            running.append(attempt)
-    return likely + running
+    fits_as_rounds = any(not attempt.restart for attempt in fitting)
+    likely = []
+    for attempt in fitting:
+        if attempt.restart:
+            if 4 * sum(map(_has_no_lone_winner, attempt.rounds)) > len(attempt.rounds):
+                continue  # few real rounds are tied, or won by nobody
+            if fits_as_rounds and _lead_changes_too_often(rows, attempt.restart):
+                continue
+        likely.append(attempt)
+    return likely
+
+
+def _lead_changes_too_often(rows: Sequence[ScoreRow], restart: str) -> bool:
+    """Whether who is above zero changes more often than it does in running totals."""
+    changes = []
+    for before, after in pairwise(rows):
+        if _span(before, restart) == _span(after, restart):
+            # Penalties may all be written with a minus. A row of zeros changes nothing.
+            one, other = (row.above_zero or list(row.nonzero) for row in (before, after))
+            changes.append(bool(one and other) and one != other)
+    if len(changes) >= _LONG_SHEET:
+        # It changes in half of a couple's rounds, and in a quarter of their running totals at most.
+        return sum(changes) > 0.4 * len(changes)
+    is_duel = len(rows[0].scores) == FEWEST_PLAYERS
+    return all(changes) and (len(changes) > 1 or not is_duel)
+
+
+def _span(row: ScoreRow, restart: str) -> object:
+    """Returns what is equal for the rows over which totals keep running."""
+    return {"true": row.game_key, "sheet": row.sheet}.get(restart)
 
 
 def _has_no_lone_winner(read: SheetRound) -> bool:
@@ -163,14 +185,13 @@ def _try(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition) -> Attempt:
     only_grows = attempt.restart and attempt.steps == "penalties" and not rules.win_bonus
     sign = 1 if max(rows[-1].scores.values()) > 0 else -1  # penalties may be written with a minus
     steps = _differences(rows, attempt.restart) if attempt.restart else iter(rows)
-    if attempt.steps == "penalties":
+    if attempt.steps == "penalties" and any(len(row.scores) < len(row.cells) for row in rows):
         steps = _with_winners_zeros(list(steps))
     for row in steps:
         try:
             if only_grows and any(sign * step < 0 for step in row.scores.values()):
                 raise Refused(Problem("total-shrinks", _("A running total of penalties cannot shrink.")))
             attempt.rounds.append(_read_round(row, attempt.steps, rules))
-            attempt.size += sum(map(abs, row.scores.values()))
         except Refused as refused:
             fault = refused.problems[0]
             attempt.faults.append(Problem(fault.code, row.placed(fault.text)))
@@ -183,7 +204,7 @@ def _differences(rows: Sequence[ScoreRow], restart: str) -> Iterator[ScoreRow]:
     """Turns running totals into rounds."""
     totals: dict[object, Counter[str]] = defaultdict(Counter)
     for row in rows:
-        before = totals[{"true": row.game_key, "sheet": row.sheet}.get(restart)]
+        before = totals[_span(row, restart)]
         steps = {name: total - before[name] for name, total in row.scores.items()}
         before.update(steps)
         yield replace(row, scores=steps)
@@ -228,7 +249,7 @@ def _read_points(row: ScoreRow, rules: Edition) -> SheetRound:
     require_points(rules)
     # Where there are too many for one table, the zeros are for those who were not there.
     points = row.nonzero if len(row.scores) > rules.most_players else row.scores
-    winners = [name for name, score in points.items() if score > 0]
+    winners = row.above_zero
     total = sum(points.values())
     if total not in (0, rules.win_bonus * len(winners)):
         raise Refused(Problem("points-unbalanced", _("The points add up to {total}, not to zero.", total=total)))

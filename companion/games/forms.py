@@ -17,6 +17,7 @@ from companion.rules.problems import Problem, Refused
 from companion.rules.rounds import AWAY, WENT_OUT, NeverOpened, PointsRound, Rack, RoundEntry, counted, nobody_went_out
 from companion.rules.tiles import NUMBERS
 from companion.storage import values
+from companion.storage.links import new_link
 from companion.web.forms import ChoiceField, Fits, Form, NumberField, as_typed
 
 MINUS_SIGNS = "-−–"
@@ -45,6 +46,8 @@ class RoundForm(Form):
             racks[winner] = ""
         # Sent twice it is one round. Changed after Back it is another.
         key = hashlib.sha256(f"{self.id.data} {ending} {racks}".encode()).hexdigest()[:24]
+        if correcting:
+            key = new_link()  # the same correction may be sent again on purpose, to take a later one back
         about = {"key": key, "id": correcting or key, "since": self.since.data, "at": time.time()}
         return values.decode(UnsentRound, about | {"ending": ending, "racks": racks})
 

@@ -102,22 +102,23 @@ def continued(earlier: History, changes: Iterable[Change]) -> History:
         redo_stack=list(earlier.redo_stack),
     )
     for change in changes:
-        _add_step(history, _completed(change, history.setup))
+        _add_step(history, _completed(change, history))
     _add_score(history, earlier)
     return history
 
 
-def _completed(change: Change, before: Setup) -> Change:
-    """Marks the seats that joined later, and notes each opening's box. Done here, it reaches older games too."""
-    if change.setup:
+def _completed(change: Change, history: History) -> Change:
+    """Fills in what games from before 0.3.0 did not store: who joined late, and the box of each opening."""
+    if change.setup and history.rounds:
+        earlier = history.setup.seats
         seats = list(change.setup.seats)
-        for number, earlier in enumerate(before.seats[: len(seats)]):
-            seats[number] = replace(seats[number], joined=earlier.joined)
-        if tuple(seats[:-1]) == before.seats:
+        for number, seat in enumerate(earlier[: len(seats)]):
+            seats[number] = replace(seats[number], joined=seat.joined)
+        if tuple(seats[:-1]) == earlier:
             seats[-1] = replace(seats[-1], joined=True)
         change = replace(change, setup=replace(change.setup, seats=tuple(seats)))
     if change.openings:
-        setup = change.setup or before
+        setup = change.setup or history.setup
         tiles = setup.rules.for_players(len(setup.present)).tiles
         change = replace(change, openings=tuple(replace(each, tiles=each.tiles or tiles) for each in change.openings))
     return change
@@ -247,11 +248,20 @@ def _new_numbers(old: History, new: History, arrivals: Collection[int]) -> dict[
 
 
 def _removal_of(history: History, round_id: str) -> Step | None:
-    """Returns the step that removed the round, unless that was an Undo, which leaves its openings alone."""
+    """Returns the step that removed the round and its openings, if one did.
+
+    An Undo is no such step: it only leads back to how the round was before the step that it undid.
+    """
     if round_id not in history.rounds:
         return None
-    step = history.steps[history.rounds[round_id].revisions[-1].step]
-    return None if step.change.step == "undo" else step
+    undone_from = len(history.steps)
+    for revision in reversed(history.rounds[round_id].revisions):
+        step = history.steps[revision.step]
+        if step.number < undone_from:
+            if step.change.step != "undo":
+                return step
+            undone_from = step.original
+    return None
 
 
 def _openings_removed_with(round_id: str, removal: Step) -> list[DeclaredOpening]:

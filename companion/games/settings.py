@@ -192,7 +192,7 @@ def join(game: GameRecord, name: str, handicap: int | None = None) -> GameRecord
     if handicap is None:
         handicap = values.decode(values.Carried, game.handicap)
     game = game.with_people([name])
-    return _with_seats(game, [*game.setup.seats, Seat(game.people.index(name), carried=handicap)])
+    return _with_seats(game, [*game.setup.seats, Seat(game.people.index(name), carried=handicap, joined=True)])
 
 
 @changes_game
@@ -220,7 +220,11 @@ def reseat(game: GameRecord, names: Mapping[int, str]) -> GameRecord:
 def with_names(game: GameRecord, setup: Setup, names: Sequence[str]) -> GameRecord:
     """Returns the game with this setup, and these names in its seats."""
     game = game.with_people(names)
-    seats = [replace(seat, person=game.people.index(name)) for seat, name in zip(setup.seats, names, strict=True)]
+    # Merged players have one name. Whoever has a seat stays that person, so that the merge can be undone.
+    seated = {game.people[seat.person]: seat.person for seat in game.setup.seats}
+    seats = []
+    for seat, name in zip(setup.seats, names, strict=True):
+        seats.append(replace(seat, person=seated.get(name, game.people.index(name))))
     setup = replace(setup, seats=tuple(seats))
     if setup == game.setup:
         return game

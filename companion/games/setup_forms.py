@@ -198,8 +198,11 @@ class DetailsForm(Form):
     def edits(self, game: GameRecord) -> Settings:
         """Returns only what was edited here."""
         opened = game.history.setup_after(self.since.data or 0)
-        sent: dict[str, Any] = {name: self[name].data for name in ("date", "title", "note")}
-        return Settings(**{name: value for name, value in sent.items() if value != getattr(opened, name)})
+        edits = {}
+        for name in ("date", "title", "note"):
+            if str(self[name].data).splitlines() != str(getattr(opened, name)).splitlines():  # browsers send CR LF
+                edits[name] = self[name].data
+        return Settings(**edits)
 
 
 def setup_fields(setup: Setup) -> dict[str, Any]:

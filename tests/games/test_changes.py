@@ -215,3 +215,34 @@ def test_a_game_that_was_stored_with_such_a_date_still_comes_back_from_its_files
         else:
             elsewhere.imports(content)
         assert [copy.state["date"] for copy in elsewhere.games()] == ["2099-02-02"]
+
+
+def test_a_player_added_to_an_unplayed_rematch_did_not_join_late(host):
+    first = host.starts(players=["Ana", "Ben"], open=True)
+    first.rematch()
+    lowest_wins = {"scoring": "penalties", "ranking": "total"}
+    game = first.rematch(players=["Ana", "Ben", "Cy"], carried=[0, 0, 40], house_rules=lowest_wins)
+    game.play(["", 50, {"away": True}])
+    assert (game.column("total"), game.column("rank")) == ([0, 50, 40], [1, 3, 2])
+
+
+def test_changing_one_name_leaves_a_merged_player_in_the_seat_that_they_had(host):
+    game = host.starts(players=["Ana", "Bartholomew"])
+    host.starts(players=["Bartholomew", "Cy"])
+    url = f"{game.page}/players/names"
+    host.submit(url, host.form_on(url) | {"players-1": "Ben"})
+    ids = host.player_ids()
+    merged = host.submit("/players", leaving=ids["Ben"], staying=ids["Bartholomew"])
+    assert game.column("name") == ["Ana", "Bartholomew"]
+    host.submit(url, host.form_on(url) | {"players-0": "Zoe"})
+    host.undoes(merged)
+    assert game.column("name") == ["Zoe", "Ben"]
+
+
+def test_a_note_of_several_lines_is_not_taken_for_an_edit(host):
+    game = host.starts(note="one\ntwo")
+    url = f"{game.page}/settings"
+    page = host.form_on(url) | {"title": "Friday", "note": "one\r\ntwo"}  # as a browser sends it
+    game.change(note="from another phone")
+    host.submit(url, page)
+    assert (game.state["title"], game.state["note"]) == ("Friday", "from another phone")

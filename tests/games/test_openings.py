@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.rules.editions import EDITIONS
 from tests.games.test_sync import Sender
 from tests.people import BOOKLET, FOUR, Person, codes
 
@@ -90,3 +91,23 @@ def test_no_opening_is_taken_for_a_round_to_come_or_in_runo(host, game):
     game.change(ended=True)
     assert codes(opens(game, 3, 3)) == ["no-such-round"]
     assert codes(opens(host.starts("runo"), 1, 0)) == ["no-opening"]
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_round_that_is_put_back_a_second_time_still_brings_its_openings(host, game, place):
+    before = record(game)
+    game.remove(f"r{place + 1}")
+    host.submit(f"{game.page}/rounds/{place}/put-back")
+    game.undo()
+    host.submit(f"{game.page}/rounds/{place}/put-back")
+    assert record(game) == before
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_an_opening_keeps_its_verdict_under_every_other_edition(host, edition):
+    game = host.starts("classic")
+    for seat, sets in enumerate(["r9 j r11", "r12 r13 r1", "r10 j j", "r1 r2 r3 / k8 b8 o8 r8"]):
+        assert opens(game, 1, seat, sets).status_code == 201
+    before = game.state["openings"]
+    assert game.change(edition=edition).status_code == 200
+    assert game.state["openings"] == before

@@ -231,3 +231,12 @@ def test_a_games_page_charts_each_player_in_their_own_line(host):
     heights = [float(points.rpartition(",")[2]) for points, _ in lines]
     assert sorted(range(4), key=heights.__getitem__) == [2, 3, 0, 1]
     assert len({marker for _, marker in lines}) == 4
+
+
+def test_a_typed_correction_can_be_changed_after_back_and_changed_back(host):
+    game = host.starts(playing=[["", 20, 30, 40]])
+    url = f"{game.page}/rounds/0/correct"
+    page = host.form_on(url)
+    for rack in (21, 22, 21):
+        host.submit(url, page | {"racks-1": rack})
+        assert game.racks == [["", rack, 30, 40]]

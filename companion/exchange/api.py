@@ -6,8 +6,7 @@ from flask import Blueprint, Response, abort, request
 
 from companion.exchange.forms import ImportForm
 from companion.exchange.proposal import ReadingQuestion
-from companion.exchange.running import is_heavy, new_import, run
-from companion.exchange.uploads import LARGEST_SHEET, import_upload
+from companion.exchange.uploads import LARGEST_SHEET, import_upload, is_heavy, new_import, run
 from companion.games.api import game_links
 from companion.rules.language import _, ngettext, one_of, quoted
 from companion.rules.problems import Conflict, Problem, Refused

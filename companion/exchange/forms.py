@@ -10,8 +10,8 @@ from wtforms import DateField, FileField, SelectMultipleField, StringField
 from wtforms.validators import Optional, ValidationError
 
 from companion.exchange.proposal import DATES, RESTART, ROLES, STEPS, UNCLEAR_ROWS, Choices
-from companion.exchange.spreadsheets.dates import FIRST_YEAR, LAST_YEAR
 from companion.exchange.spreadsheets.grid import CODE_PAGES
+from companion.exchange.spreadsheets.rows import FIRST_YEAR, LAST_YEAR
 from companion.exchange.uploads import Upload
 from companion.games.rules_form import RulesForm
 from companion.rules.language import Text, _

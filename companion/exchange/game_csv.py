@@ -14,7 +14,8 @@ from companion.games.changes import Change, SavedRound, rack_json
 from companion.games.checks import problems_of, setup_problems
 from companion.games.game import TOO_MANY_ROUNDS, GameRecord
 from companion.games.history import replay
-from companion.games.starting import NewGame, new_game, with_rounds
+from companion.games.settings import with_starters
+from companion.games.starting import NewGame, new_game
 from companion.printing.csv_file import write_csv
 from companion.rules.house_rules import HOUSE_RULES
 from companion.rules.language import _, all_of
@@ -155,10 +156,10 @@ def _read_game(
         except Refused as refused:
             fault = refused.problems[0]
             raise Refused(Problem(fault.code, grid.in_row(row.number, fault.text))) from None
-    if all(any(row.cells[2 * players + 4 :]) for row in round_rows):
-        game = replace(game, history=replay([Change(setup=game.setup, rounds=tuple(rounds))]))
-    else:  # the first format does not say who started each round
-        game = with_rounds(game, rounds)
+    names_the_starters = all(any(row.cells[2 * players + 4 :]) for row in round_rows)  # the first format does not
+    if not names_the_starters:
+        rounds = list(with_starters(rounds, game.setup))
+    game = replace(game, history=replay([Change(setup=game.setup, rounds=tuple(rounds))]))
 
     for row, scored in zip(round_rows, game.score.rows, strict=True):
         points = [each or 0 for each in scored.result.points]

@@ -113,7 +113,7 @@ def import_games(ticket: Ticket, contents: FileContents, matcher: Matcher) -> li
         for in_file, match in zip(batch, matcher.match(batch), strict=True):
             game = match.game
             statuses.append(GameStatus(match.status, game.setup.date, game.score_link, game.watch_link))
-            _count(outcome, match, in_file if contents.uids else game)
+            _count(outcome, match, in_file if contents.uids else game)  # only a scorebook file tells what was deleted
             if match.status in ("continued", "replaced"):
                 changing.append(match)
             if match.status == "both-kept":

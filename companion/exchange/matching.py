@@ -41,7 +41,7 @@ class _Results(NamedTuple):
     carried: frozenset[object]
     rounds: list[frozenset[object]]
 
-    def starts(self, other: "_Results") -> bool:
+    def is_start_of(self, other: "_Results") -> bool:
         return self.carried == other.carried and self.rounds == other.rounds[: len(self.rounds)]
 
 
@@ -98,7 +98,7 @@ class Matcher:
                 matches[new.game.uid] = matches[new.game.uid] or find(new, related)
         results = []
         for match in filter(None, matches.values()):
-            if not match.game.id and match.game.uid in by_uid:
+            if not match.game.id and match.game.uid in by_uid:  # a second version cannot have the first one's uid
                 match = match._replace(game=replace(match.game, uid=new_link(), series=new_link()))
             results.append(match)
         return results
@@ -147,6 +147,7 @@ class Matcher:
         return [_outline(game, _is_dated_by_its_import(game)) for game in each_game(Game.id.in_(ids))]
 
     def _same_or_longer(self, new: _Outline, related: Sequence[_Outline]) -> Match | None:
+        """Returns a match with the first stored game that the file's game repeats or continues."""
         for old in related:
             if not new.players <= old.players:
                 continue
@@ -155,9 +156,9 @@ class Matcher:
             overlaps_others = any(other.days - old.days for other in related if not other.game.deleted)
             for results in (old.now, old.at_first):
                 match = None
-                if new.now.starts(results) and not is_one_day_of_it:
+                if new.now.is_start_of(results) and not is_one_day_of_it:
                     match = _known(old.game)
-                elif results.starts(new.now) and not (overlaps_others and len(new.days) > 1):
+                elif results.is_start_of(new.now) and not (overlaps_others and len(new.days) > 1):
                     match = _continued(old.game, new.game, len(results.rounds))
                 if match:
                     self._taken.add(old.game.id)

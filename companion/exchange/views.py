@@ -16,9 +16,18 @@ from companion.exchange import importing
 from companion.exchange.forms import DIFFERING, ScorebookFileForm, UploadForm
 from companion.exchange.game_csv import write_game
 from companion.exchange.proposal import ROLES, SCORES
-from companion.exchange.running import SMALL_FILE, is_heavy, new_import, run, run_in_background
 from companion.exchange.scorebook_file import LARGEST_FILE, write_scorebook
-from companion.exchange.uploads import LARGEST_SHEET, digest, import_scorebook_file, import_upload, preview_upload
+from companion.exchange.uploads import (
+    LARGEST_SHEET,
+    SMALL_FILE,
+    import_scorebook_file,
+    import_upload,
+    is_heavy,
+    new_import,
+    preview_upload,
+    run,
+    run_in_background,
+)
 from companion.games.access import viewer
 from companion.games.store import get_game
 from companion.games.wording import file_name
@@ -58,23 +67,21 @@ def import_sheet() -> ResponseReturnValue:
     form = UploadForm(sent, saved=list_saved_rules(scorebook.id) if scorebook else ())
     content = b""
     preview = None
-    seen = ""
     if form.is_submitted():
         with form.showing_problems():
             content = _uploaded_sheet()
             if form.validate():
                 upload = form.upload(content, sent)
-                choices = digest(upload.edition, upload.house_rules, upload.choices, upload.code_page, upload.again)
                 with queued("imports"):
                     preview = run(is_heavy(content), preview_upload, upload)
-                # Only what was on the screen is saved.
-                seen = digest(choices, sorted(preview.counts.items()))
                 is_settled = not preview.reading.problems and (upload.differing or not preview.differing)
-                if "save" in sent and sent.get("seen", seen) == seen and is_settled:
+                if "save" in sent and is_settled and sent.get("seen", preview.seen) == preview.seen:
                     return _start(ExitStack(), is_heavy(content), import_upload, upload)
+    # A slip in the preview's form leads back to the preview, so that the file is not lost.
     if preview is None and not (content and "kept" in sent):
         return render_template("exchange/import_sheet.html", form=form), form.status
-    carried = {"kept": b64encode(zlib.compress(content)).decode(), "file_name": _file_name(), "seen": seen}
+    carried = {"kept": b64encode(zlib.compress(content)).decode(), "file_name": _file_name()}
+    carried["seen"] = preview.seen if preview else ""
     tables = {"ROLES": ROLES, "SCORES": SCORES, "DIFFERING": DIFFERING}
     page = render_template("exchange/import_preview.html", form=form, preview=preview, carried=carried, **tables)
     return page, 422 if preview and preview.reading.problems else form.status
@@ -131,6 +138,7 @@ def undo_import() -> ResponseReturnValue:
 
 
 def _import_key() -> str:
+    """Returns the key that was sent, without any character that a database might refuse."""
     return "".join(filter(str.isalnum, request.values.get("key", "")))
 
 

@@ -1,8 +1,8 @@
 """Reads a sheet as the import does, and tells the result as a player would."""
 
 from companion.exchange.proposal import Choices
+from companion.exchange.spreadsheets import read_spreadsheet
 from companion.exchange.spreadsheets.grid import read_csv
-from companion.exchange.spreadsheets.reading import read_spreadsheet
 from companion.rules import EDITIONS, with_house_rules
 from companion.rules.scoring import Terms, score_game
 

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from companion.exchange.proposal import Choices
+from companion.exchange.spreadsheets import read_spreadsheet
 from companion.exchange.spreadsheets.grid import MOST_ROWS, MOST_UNPACKED, read_csv, read_workbook
-from companion.exchange.spreadsheets.reading import read_spreadsheet
 from companion.rules import EDITIONS, Refused
 from companion.rules.problems import TooLarge
 from tests.exchange.sheets import read, score

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from companion.exchange.proposal import Choices, ReadingQuestion, Role
 from companion.exchange.spreadsheets.cells import (
+    date_in,
     has_mark,
     is_like_a_score,
     is_word,
@@ -17,7 +18,6 @@ from companion.exchange.spreadsheets.cells import (
     says,
     text_in,
 )
-from companion.exchange.spreadsheets.dates import date_in
 from companion.exchange.spreadsheets.grid import Grid, GridRow
 from companion.rules.editions import FEWEST_PLAYERS, Edition
 from companion.rules.language import Text, _, quoted
@@ -206,7 +206,8 @@ def _adds_up(points: SheetColumn, totals: SheetColumn) -> bool:
 
 def _find_row_sums(columns: Columns) -> None:
     unexplained = _unexplained(columns)
-    for column in unexplained[-1:] + unexplained[:-1][:1]:
+    last_and_first = unexplained[-1:] + unexplained[:-1][:1]
+    for column in last_and_first:
         others = [other for other in _may_be_players(columns) if other is not column]
         if len(others) < FEWEST_PLAYERS:
             continue

@@ -1,24 +1,36 @@
-"""Reads the rows that hold scores, and tells the rounds from the totals among them by adding up."""
+"""Reads the rows that hold scores, with their dates, and tells the rounds from the totals among them by adding up."""
 
 import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from companion.exchange.proposal import UNCLEAR_ROWS, Choices, ReadingQuestion, Role, first_few
-from companion.exchange.spreadsheets.cells import has_mark, is_word, number_in, round_number_in, says
+from companion.exchange.proposal import DATES, UNCLEAR_ROWS, Choices, ReadingQuestion, Role, first_few
+from companion.exchange.spreadsheets.cells import date_in, has_mark, hour_in, is_word, number_in, round_number_in, says
 from companion.exchange.spreadsheets.columns import BEYOND_CHANCE, Columns
-from companion.exchange.spreadsheets.dates import DateCell, Dates, date_in, hour_in
 from companion.exchange.spreadsheets.grid import Grid, GridRow
 from companion.rules.editions import FEWEST_PLAYERS
 from companion.rules.language import Text, _, ngettext, quoted
 from companion.rules.problems import Problem, Refused, refuse
 
+FIRST_YEAR = 1900
+LAST_YEAR = 2200
 _ONLY_ZEROS = _("It holds only zeros.")
 _RIGHT_TOTALS = _("It holds totals, and they are right.")
 _RowKind = Literal["round", "totals", "other", "unclear"]
+
+
+class DateCell(NamedTuple):
+    grid: Grid
+    row: int  # 0 for the sheet's name
+    text: str
+    hour: int | None = None
+
+
+Dates = dict[DateCell, datetime.date]
 
 
 @dataclass(eq=False)
@@ -115,6 +127,71 @@ def _heading_date(row: GridRow, is_below_names: bool) -> str:
         if date and (is_below_names or (date.year and not re.fullmatch(r"\d+([.,]\d+)?", cell))):
             return cell
     return ""
+
+
+def read_dates(cells: Sequence[DateCell], choices: Choices) -> Dates:
+    """Returns the date in each cell. Asks for the year, or for the order of day and month, if no cell tells it."""
+    orders = [choices.dates] if choices.dates else list(DATES)
+    readings = [_read_in_order(cells, order, choices.year) for order in orders]
+    dates = max(readings, key=len)
+    faults = []
+    for cell in cells:
+        if cell not in dates:
+            text = _("“{cell}” is not a date.", cell=quoted(cell.text))
+            faults.append(Problem("not-a-date", cell.grid.in_row(cell.row, text)))
+        elif len(readings[0]) == len(readings[-1]) == len(cells) and readings[0][cell] != readings[-1][cell]:
+            text = _("Does “{cell}” start with the day or with the month?", cell=quoted(cell.text))
+            raise Refused(
+                ReadingQuestion("day-or-month", cell.grid.in_row(cell.row, text), field="dates", answers=DATES)
+            )
+    refuse(first_few(faults))
+
+    # A round in the small hours belongs to the evening that went on past midnight.
+    late_evenings = {dates[cell] for cell in cells if cell.hour in range(21, 24)}
+    for cell in cells:
+        day_before = dates[cell] - datetime.timedelta(1)
+        if cell.hour in range(4) and day_before in late_evenings:
+            dates[cell] = day_before
+    return dates
+
+
+def _read_in_order(cells: Sequence[DateCell], order: str, first_year: int | None) -> Dates:
+    """Dates without a year run forwards or backwards, whichever spans less time. Impossible dates are left out."""
+    forwards: Dates = {}
+    backwards: Dates = {}
+    for direction, dates in ((1, forwards), (-1, backwards)):
+        year = first_year
+        last_month = 0
+        for cell in cells:
+            written = date_in(cell.text)
+            if written is None:
+                continue
+            own_year, month, day, may_be_swapped = written
+            if may_be_swapped and order == "mdy":
+                month, day = day, month
+            year_in_name = re.fullmatch(r"\D*((?:19|20)\d\d)\D*", cell.grid.name)
+            if own_year is not None:
+                year = own_year if own_year > 99 else 1980 + (own_year - 80) % 100
+            elif year_in_name:
+                year = int(year_in_name[1])
+            elif year is None:
+                text = _("“{cell}” has no year. In which year was that?", cell=quoted(cell.text))
+                raise Refused(
+                    ReadingQuestion("which-year", cell.grid.in_row(cell.row, text), field="year", example="2024")
+                )
+            elif last_month and direction * (month - last_month) < 0:
+                year += direction
+            last_month = month
+            if FIRST_YEAR <= year <= LAST_YEAR:
+                with suppress(ValueError):
+                    dates[cell] = datetime.date(year, month, day)
+    if forwards and backwards and _span(backwards) < _span(forwards):
+        return backwards
+    return forwards
+
+
+def _span(dates: Dates) -> datetime.timedelta:
+    return max(dates.values()) - min(dates.values())
 
 
 def read_rows(sheet: SheetReading, dates: Dates, most_players: int) -> list[ScoreRow]:

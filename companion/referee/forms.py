@@ -1,59 +1,59 @@
-"""What the checks are asked."""
+"""The question that a check's address holds."""
 
-from contextlib import suppress
-
+from flask import request
+from werkzeug.datastructures import MultiDict
 from wtforms import BooleanField, StringField
 
 from companion.games.changes import RackTotal
-from companion.referee.questions import Question
-from companion.rules.checks import played_between
 from companion.rules.language import _
 from companion.rules.notation import parse_sets, parse_tiles
-from companion.rules.problems import Problems, Refused, refuse
 from companion.rules.tiles import Tiles
-from companion.web.forms import Form, NumberField
+from companion.web.forms import Form, NumberField, readable_by
 
-ZONES = ("sets", "before", "after", "table", "rack")  # the fields that hold tiles
+# Each kind of question, and all that its verdict rests on.
+FIELDS = {
+    "opening": ["sets"],
+    "rack": ["rack", "declared"],
+    "best-opening": ["rack", "declared"],
+    "table": ["table"],
+    "turn": ["table", "after", "not_opened", "unlocked"],
+    "play": ["table", "rack", "not_opened"],
+}
+ZONES = ("sets", "table", "after", "rack")  # the fields that hold tiles
 
 
 class CheckForm(Form):
-    sets = StringField(_("Sets"))
-    rack = StringField(_("Rack"))
+    sets = StringField(_("Sets"), [readable_by(parse_sets)], default="")
+    table = StringField(_("Table"), [readable_by(parse_sets)], default="")
+    after = StringField(_("The table after the turn"), [readable_by(parse_sets)], default="")
+    rack = StringField(_("Rack"), [readable_by(parse_tiles)], default="")
     declared = NumberField(_("Total announced, if any"), RackTotal)
-    before = StringField(_("The table before the turn"))
-    after = StringField(_("The table after the turn"))
-    table = StringField(_("Table"))
     not_opened = BooleanField(_("This player has not opened yet"))
     unlocked = BooleanField(_("A whole round passed with nothing laid"))
 
-    def question(self) -> Question:
-        problems, read = Problems(), {}
-        for zone in ZONES:
-            with problems.at(zone):
-                read[zone] = self._sets_in(zone)
-        refuse(problems)
-        return Question.model_construct(
-            sets=read["sets"],
-            rack=read["rack"][0] if read["rack"] else (),
-            declared=self.declared.data,
-            before=read["before"],
-            played=played_between(read["before"], read["after"]),
-            after=read["after"],
-            table=read["table"],
-            opened=not self.not_opened.data,
-            unlocked=self.unlocked.data,
-        )
+    def sets_in(self, zone: str) -> tuple[Tiles, ...]:
+        """Returns a zone's sets. A rack counts as one set."""
+        if zone != "rack":
+            return parse_sets(self[zone].data)
+        if self.rack_tiles:
+            return (self.rack_tiles,)
+        return ()
+
+    @property
+    def rack_tiles(self) -> Tiles:
+        return parse_tiles(self.rack.data or "")
 
     def as_read(self) -> dict[str, list[list[str]]]:
-        """The tiles of each zone that can be read, for the pad to draw: the browser reads no notation itself."""
+        """Returns the tiles of each zone that could be read, for the pad to draw. The browser reads no notation."""
         read = {}
         for zone in ZONES:
-            with suppress(Refused):
-                read[zone] = [[str(tile) for tile in tiles] for tiles in self._sets_in(zone)]
+            if not self[zone].errors:
+                read[zone] = [list(map(str, tiles)) for tiles in self.sets_in(zone)]
         return read
 
-    def _sets_in(self, zone: str) -> tuple[Tiles, ...]:
-        text = self[zone].data or ""
-        if zone != "rack":
-            return parse_sets(text)
-        return (rack,) if (rack := parse_tiles(text)) else ()
+
+def asked(kind: str) -> CheckForm:
+    """Returns the address's question, without the fields that this kind does not show. `before` is the table."""
+    given = request.args.to_dict()
+    given.setdefault("table", given.get("before", ""))
+    return CheckForm(MultiDict({name: given[name] for name in FIELDS[kind] if name in given}))

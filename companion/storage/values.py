@@ -170,14 +170,6 @@ def decode(kind: Any, value: object) -> Any:
         raise Refused(*problems) from None
 
 
-def missing(field: str) -> Problem:
-    return Problem("missing", _("“{field}” is missing.", field=field), field=field)
-
-
-def unknown(field: str) -> Problem:
-    return about(field, replace(UNKNOWN_FIELD, field=field))
-
-
 def about(name: str, problem: Problem) -> Problem:
     """Returns the problem with the field's name in its text, for where it is not shown beside that field."""
     return replace(problem, text=_("“{field}”: {why}", field=name, why=problem.text))

@@ -1,3 +1,6 @@
+"""The checks, and the camera there and on the round pad."""
+
+import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
@@ -7,26 +10,63 @@ TABLE = (
     "r1 r2 r3 r4 / b5 b6 b7 b8 / k4 r4 o4 b4 / o10 o11 o12 o13 / k2 k3 k4 k5 / "
     "r7 b7 k7 o7 / b10 b11 b12 b13 / r11 k11 o11 b11 / o1 o2 o3 o4 / k12 r12 o12 b12"
 )
+SMALL = {"viewport": {"width": 320, "height": 568}}
+UPRIGHT = saved(Image.new("RGB", (750, 1000), "brown"))
 
 
 def holds(player, zone, notation):
     expect(player(f"input[name={zone}]")).to_have_value(notation)
 
 
-def photographs(player, key, picture):
+def photographs(player, key, picture=UPRIGHT):
     with player.page.expect_file_chooser() as camera:
         player(f".camera:visible >> nth={key}").click()
     player.taps += 1
     camera.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": picture})
 
 
+def reading(sets, advice=None):
+    """The photo call's answer for tiles that lie close together, a set to a row. "r6?" is unsure."""
+    tiles = [
+        {"tile": tile.strip("?"), "x": 0.1 + 0.06 * place, "y": 0.3 + 0.06 * row, "size": 0.07, "sure": "?" not in tile}
+        for row, line in enumerate(sets.split(" / "))
+        for place, tile in enumerate(line.split())
+    ]
+    return {"sets": sets.replace("?", ""), "tiles": tiles, "advice": advice}
+
+
+def slowly_photographs(player, key=0):
+    """Returns the call, which the test answers when it likes."""
+    calls = []
+    player.page.route("**/api/photo?*", lambda call: calls.append(call), times=1)
+    photographs(player, key)
+    while not calls:
+        player.page.wait_for_timeout(20)
+    return calls[0]
+
+
+def snaps(player, sets, key=0, advice=None):
+    slowly_photographs(player, key).fulfill(json=reading(sets, advice))
+    expect(player.page.get_by_text("Reading the photo…")).to_have_count(0)
+
+
+def in_sight(locator):
+    """On the screen, and not behind the keys or the verdict."""
+    expect(locator).to_be_in_viewport(ratio=0.99)
+    assert locator.evaluate("""(node) => {
+      const { left, top, width, height } = node.getBoundingClientRect();
+      const shown = [0.1, 0.9].map((part) => document.elementFromPoint(left + width / 2, top + height * part));
+      return shown.every((each) => node.contains(each));
+    }""")
+
+
 def test_an_opening_is_judged_as_it_is_built_or_typed(phone):
-    ana = phone("/check", viewport={"width": 320, "height": 568})
+    ana = phone("/check", **SMALL)
     place = ana("[data-key='9']").bounding_box()
     ana.keys("r 9 10 11 b 1 k 1 o 1")
     ana.shows("Does not open", "#headline")
     assert ana("[data-key='9']").bounding_box() == place
-    ana.tap("Part them")
+    ana.tap("Separate them")
     ana.shows("Opens with 33", "#headline")
 
     expect(ana.page.get_by_label("Sets", exact=True)).to_be_hidden()
@@ -41,6 +81,12 @@ def test_an_opening_is_judged_as_it_is_built_or_typed(phone):
     ana.tap("Use the pad")
     ana.keys("back b 13")
     ana.shows("Opens with 39", "#headline")
+    ana.tap("Start again")
+    ana.tap("Type it")
+    ana.page.get_by_label("Sets", exact=True).fill("green")
+    ana.shows("“green” is not a tile", "#headline")
+    ana.tap("Start again")
+    ana.shows("Enter the sets", "#headline")
 
 
 def test_no_slip_loses_a_tile_and_neither_does_leaving(phone):
@@ -48,7 +94,7 @@ def test_no_slip_loses_a_tile_and_neither_does_leaving(phone):
     ana.keys("r 10 11 13 / back 12 b 1 2")
     ana(".drawn .tile").nth(3).click()
     holds(ana, "sets", "r10 r11 r12 b1 b2")
-    ana.tap("Take off")
+    ana.tap("Remove")
     ana.tap("Undo")
     ana.tap("Split here")
     holds(ana, "sets", "r10 r11 r12 / b1 b2")
@@ -57,24 +103,30 @@ def test_no_slip_loses_a_tile_and_neither_does_leaving(phone):
     ana.keys("3")
     ana.shows("Opens with 39", "#headline")
     ana.tap("Rules")
-    ana.tap("Check")
+    ana.page.go_back()
     ana.shows("Opens with 39", "#headline")
-    ana.tap("Clear")
+    ana.tap("Check")
+    ana.shows("Enter the sets", "#headline")
+    ana.tap("Undo")
+    ana.shows("Opens with 39", "#headline")
+    ana.tap("Start again")
     expect(ana(".drawn .tile")).to_have_count(0)
     ana.tap("Undo")
     ana.shows("Opens with 39", "#headline")
 
-    ana.tap("Table or turn")
+    ana.tap("Table")
     ana.keys("b 5 6 7 8")
     ana.shows("Every set is valid", "#headline")
+    ana.tap("Was the turn legal?")
     ana.tap("blue 8", "[data-zone=after]")
     ana.keys("/ r 8")
     ana.shows("Illegal turn", "#headline")
     ana.keys("k 8")
     ana.shows("Legal turn", "#headline")
     ana.open("/check/turn?before=b5 b6 b7&after=b5 b6 b7")
-    ana.tap("The table before the turn: add to set 1")
-    ana.keys("8")
+    ana("#zone-table .small-zone").click()
+    ana.keys("b 8")
+    holds(ana, "table", "b5 b6 b7 b8")
     holds(ana, "after", "")
 
 
@@ -85,11 +137,11 @@ def test_a_verdict_stands_only_beside_its_tiles_and_follows_the_game(phone, serv
     ana.shows("Opens with 33", "#headline")
     server.call("PATCH", game["api_url"], {"house_rules": {"opening_points": 50}})
     ana.shows("33: 17 short", "#headline")
-    ana.shows("opening 50", "#rules-in-use")
+    ana.shows("opening 50", "#grounds")
 
     stalled = []
     ana.page.route("**/check?*", lambda route: stalled.append(route))
-    ana.tap("Put it on the record")
+    ana.tap("Save this opening in the game")
     with ana.page.expect_request("**/check?*"):
         ana.keys("13")
     expect(ana("#headline")).to_be_hidden()
@@ -99,14 +151,159 @@ def test_a_verdict_stands_only_beside_its_tiles_and_follows_the_game(phone, serv
     ana.page.unroute("**/check?*")
     ana.keys("9")
     ana.shows("Opens with 55", "#headline")
-    ana.tap("Put it on the record")
+    ana.tap("Save this opening in the game")
     ana.tap("Ben")
     ana.shows("Ben opened with 55")
+    ana.tap("Check")
+    ana.keys("b 10 11 12")
+    holds(ana, "sets", "b10 b11 b12")
 
 
-def test_a_play_s_changed_sets_come_into_sight_under_a_long_table(phone):
-    ana = phone(f"/check/play?table={TABLE}&rack=r8 k8")
-    expect(ana(".new-sets .laid").first).to_be_in_viewport(ratio=1)
+def test_a_deleted_game_says_so_and_the_tiles_can_be_checked_without_it(phone, host):
+    game = host.starts(house_rules={"opening_points": 50})
+    ana = phone(f"/check/opening?game={game.link}&sets=r10 r11 r12")
+    host.submit(f"{game.page}/delete")
+    ana.shows("its game was deleted", "#progress")
+    ana.keys("13")
+    ana.tap("Check without this game")
+    ana.shows("Opens with 46", "#headline")
+
+
+def test_a_secure_page_asks_for_no_undefined_address(phone, server):
+    ana = phone("/check", origin=f"http://127.0.0.1:{server.port}")
+    asked = []
+    ana.context.on("request", lambda request: asked.append(request.url))
+    ana.keys("r 10 11 12")
+    ana.shows("Opens with 33", "#headline")
+    ana.page.wait_for_load_state("networkidle")
+    assert ana.page.evaluate("isSecureContext")
+    assert [url for url in asked if "undefined" in url] == []
+
+
+def test_a_tick_is_in_sight_and_does_not_outlive_its_player(phone):
+    ana = phone("/check/turn", **SMALL)
+    tick = ana.page.get_by_label("This player has not opened yet")
+    snaps(ana, TABLE)
+    tick.check()
+    snaps(ana, f"{TABLE} / r8 b8 k8", key=1)
+    ana.shows("Illegal turn", "#headline")
+    in_sight(ana("#grounds").get_by_text("This player has not opened yet"))
+    in_sight(ana("#start-again"))
+
+    snaps(ana, TABLE)
+    ana.shows("Every set is valid", "#headline")
+    snaps(ana, f"{TABLE} / r8 b8 k8", key=1)
+    ana.shows("Legal turn", "#headline")
+
+    tick.check()
+    ana.tap("Can a rack still play?")
+    expect(tick).not_to_be_checked()
+    tick.check()
+    snaps(ana, "r5", key=1)
+    ana.shows("This rack cannot open", "#headline")
+    snaps(ana, "b9", key=1)
+    ana.shows("Can lay 1 tile", "#headline")
+
+
+def test_an_announced_total_belongs_to_one_rack(phone):
+    ana = phone("/check/rack")
+    total = ana.page.get_by_label("Total announced")
+    ana.keys("7 7 7 j")
+    total.fill("51")
+    ana.shows("Costs 46, not 51", "#headline")
+    snaps(ana, "r9 r10 r11")
+    expect(ana("#headline .says")).to_have_text(["Costs 30", "Could open with 30"])
+    ana.tap("Undo")
+    ana.shows("Costs 46, not 51", "#headline")
+    ana.tap("Start again")
+    expect(total).to_have_value("")
+
+
+@pytest.mark.parametrize("way", ["tab", "waiting", "reload"])
+def test_an_after_photo_never_meets_an_old_table(phone, way):
+    ana = phone("/check/turn")
+    snaps(ana, "b5 b6 b7")
+    ana.shows("Every set is valid", "#headline")
+    if way == "tab":
+        ana.tap("Table")
+        ana.tap("Was the turn legal?")
+    elif way == "waiting":
+        ana.page.evaluate("() => { const later = Date.now() + 3_600_000; Date.now = () => later; }")
+    else:
+        ana.page.add_init_script("const later = Date.now() + 3_600_000; Date.now = () => later;")
+        ana.page.reload()
+    snaps(ana, "r1 r2 r3", key=1)
+    holds(ana, "table", "")
+    ana.shows("Every set is valid", "#headline")
+
+
+def test_a_photo_that_comes_after_start_again_is_dropped(phone):
+    ana = phone("/check")
+    call = slowly_photographs(ana)
+    ana.tap("Start again")
+    call.fulfill(json=reading("b1 b2 b3"))
+    ana.keys("r 10 11 12")
+    ana.shows("Opens with 33", "#headline")
+    holds(ana, "sets", "r10 r11 r12")
+
+
+def test_the_keys_go_to_the_rack_when_it_is_asked_for(phone):
+    ana = phone("/check/play", **SMALL)
+    ana.keys("b 5 6 7 8")
+    ana.tap("Enter the rack")
+    ana.keys("r 8 k 8")
+    ana.shows("Can lay 2 tiles", "#headline")
+    in_sight(ana("#zone-rack .tile").last)
+    ana.tap("Table")
+    ana.keys("b 5 6 7")
+    ana.tap("Can a rack still play?")
+    ana.keys("9")
+    ana.shows("No play is possible", "#headline")
+
+
+def test_each_tap_on_an_upright_photo_picks_its_own_tile(phone):
+    ana = phone("/check/table", **SMALL)
+    sets = " / ".join(" ".join(f"{colour}{number}" for number in range(1, 9)) for colour in "rb")
+    snaps(ana, sets)
+    for place, tile in enumerate(reading(sets)["tiles"]):
+        box = ana(".photo img").bounding_box()
+        ana.page.touchscreen.tap(box["x"] + tile["x"] * box["width"], box["y"] + tile["y"] * box["height"])
+        expect(ana(".current .drawn .tile").nth(place)).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_camera_stays_after_a_colour_is_corrected(phone):
+    ana = phone("/check")
+    snaps(ana, "r10 o11 r12", advice="Move closer.")
+    in_sight(ana.page.get_by_text("Move closer."))
+    ana(".drawn .tile").nth(1).click()
+    ana.keys("r")
+    ana.shows("Opens with 33", "#headline")
+    in_sight(ana(".camera"))
+    ana.page.reload()
+    in_sight(ana(".camera"))
+    expect(ana(".readings .tile")).to_have_count(3)
+    expect(ana("#editor")).to_be_hidden()
+
+
+@pytest.mark.parametrize(("width", "height"), [(568, 320), (844, 390)])
+def test_on_its_side_a_phone_shows_every_key_and_the_verdict(phone, width, height):
+    ana = phone("/check/table", viewport={"width": width, "height": height})
+    for key in ana("#tile-pad :is(button, .camera):visible").all():
+        in_sight(key)
+    snaps(ana, TABLE)
+    ana(".current .drawn .tile").last.click()
+    ana.settles()
+    for node in ana("#tile-pad :is(button, .camera):visible, #headline a, #start-again").all():
+        in_sight(node)
+
+
+def test_a_play_s_changed_sets_are_in_sight_under_a_long_table(phone):
+    ana = phone(f"/check/play?table={TABLE}")
+    ana.tap("Enter the rack")
+    ana.keys("r 8 k 8")
+    ana.shows("Can lay 2 tiles", "#headline")
+    ana("#headline a").click()
+    in_sight(ana(".new-sets .laid").first)
     ana.open(f"/check/play?table={TABLE} / b1 b3 b2 b5&rack=r8 k8")
     expect(ana(".drawn .invalid .tile")).to_have_text(["1", "3", "2", "5"])
 
@@ -115,11 +312,12 @@ def test_two_photos_judge_a_turn_and_one_counts_a_rack(phone, server):
     game = server.new_game(players=["Ana", "Ben"])
     ana = phone(game["score_url"])
     ana.tap("Check")
-    ana.tap("Table or turn")
+    ana.tap("Table")
     photographs(ana, 0, table_of(TABLE).photo())
     ana.shows("Every set is valid", "#headline")
-    holds(ana, "before", TABLE)
+    holds(ana, "table", TABLE)
     assert ana.taps <= 4
+    ana.tap("Was the turn legal?")
 
     photographs(ana, 1, saved(Image.new("RGB", (400, 300), "brown")))
     ana.shows("No tiles were found", "#zone-after")
@@ -128,9 +326,10 @@ def test_two_photos_judge_a_turn_and_one_counts_a_rack(phone, server):
     ana("#zone-after .readings .fault").last.click()
     ana("[data-key='5']").dispatch_event("click")  # a real click of Playwright's would scroll
     ana.shows("Legal turn", "#headline")
-    expect(ana("#zone-after img")).to_be_in_viewport(ratio=1)
+    expect(ana("#zone-after .photo img")).to_be_in_viewport(ratio=1)
     ana.page.reload()
-    expect(ana("#zone-before .readings .tile")).to_have_count(40)
+    ana("#zone-table .small-zone").click()
+    expect(ana("#zone-table .readings .tile")).to_have_count(40)
 
     # As a camera that is held upright saves it: large, and on its side.
     rack, exif = Table(size=(900, 500)), Image.Exif()
@@ -151,15 +350,13 @@ def test_a_photo_that_did_not_arrive_is_sent_again_and_unsure_tiles_stand_out(ph
     ana = phone("/check/rack")
     photographs(ana, 0, b"not a picture")
     ana.shows("cannot open that file")
-    ana.page.route("**/api/photo", lambda route: route.abort())
-    photographs(ana, 0, saved(Image.new("RGB", (400, 300))))
+    slowly_photographs(ana).abort()
     ana.shows("did not reach the server")
-    tiles = [{"tile": "r6", "x": 0.2, "y": 0.5, "sure": False}, {"tile": "b2", "x": 0.6, "y": 0.5, "sure": True}]
-    ana.page.route("**/api/photo", lambda route: route.fulfill(json={"sets": "r6 / b2", "tiles": tiles}))
+    ana.page.route("**/api/photo?edition=sabra-2019", lambda route: route.fulfill(json=reading("r6? / b2")))
     ana.tap("Try again")
     ana.shows("Costs 8", "#headline")
     expect(ana("#unsure-left")).to_be_in_viewport()
-    ana.tap("6, unsure")
+    ana.tap("red 6, unsure")
     ana.keys("9")
     ana.shows("Costs 11", "#headline")
     expect(ana(".unsure")).to_have_count(0)
@@ -177,6 +374,93 @@ def test_the_pads_camera_works_again_after_a_first_photo_without_network(phone, 
     photographs(ana, 0, table_of("r7 b8 j").photo())
     expect(ana(".taken .tile")).to_have_text(["7", "8", "J"])
     expect(ana("#pad")).not_to_contain_text("did not reach the server")
+
+
+def on_the_pad(phone, server, edition="classic", players=("Ana", "Ben"), **options):
+    ana = phone(server.new_game(edition=edition, players=players)["score_url"], **options)
+    ana.tap("Ana", ".next")
+    ana.settles()
+    return ana
+
+
+@pytest.mark.parametrize("place", ["check", "pad"])
+def test_one_editor_accepts_corrects_and_removes_a_tile(phone, server, place):
+    ana = on_the_pad(phone, server, **SMALL) if place == "pad" else phone("/check/rack", **SMALL)
+    tiles = ana(":is(.taken, .drawn) .tile")
+    snaps(ana, "r6? b2? k11 o4")
+    ana.shows("or tap “It is right”")
+    tiles.first.click()
+    ana.settles()
+    in_sight(ana(".close-up"))
+    tiles.first.click()
+    expect(tiles).to_have_text(["6", "2", "11", "4"])
+    expect(ana(":is(.taken, .drawn) .unsure")).to_have_count(2)
+    tiles.first.click()
+    ana.tap("It is right")
+    ana.settles()
+    tiles.nth(1).click()
+    ana.keys("12")
+    expect(ana(".unsure")).to_have_count(0)
+    tiles.nth(2).click()
+    ana.tap("Remove")
+    expect(tiles).to_have_text(["6", "12", "4"])
+    ana.tap("Undo", ":is(.taken, #tile-pad)")
+    expect(tiles).to_have_text(["6", "12", "11", "4"])
+
+
+def test_a_round_waits_for_its_photo_and_a_late_photo_leaves_the_keys_alone(phone, server):
+    ana = on_the_pad(phone, server, players=["Ana", "Ben", "Cy"])
+    ana.keys("1")
+    call = slowly_photographs(ana)
+    ana.keys("> 2")
+    expect(ana("#onward")).to_have_text("Save round")
+    expect(ana("#onward")).to_be_disabled()
+    call.fulfill(json=reading("r7 r7 r7?"))
+    expect(ana(".held .unsure")).to_be_visible()
+    ana.keys("3 >")
+    ana.shows_totals("+26 −21 −5")
+    ana.shows("Round 1 was saved.")
+    ana.enter("Ana", "4")
+    expect(ana("#pad img")).to_have_count(0)
+
+
+def test_a_photo_on_the_pad_is_in_sight_and_outlasts_a_failure_back_and_a_reload(phone, server):
+    ana = on_the_pad(phone, server, **SMALL)
+    snaps(ana, "r1 r2 r3 r4 r5 r6 r7 / b1 b2 b3 b4 b5 b6 b7?", advice="Move closer.")
+    in_sight(ana.page.get_by_text("Move closer."))
+    snaps(ana, "r1 r2 r3 r4 r5 r6 r7 / b1 b2 b3 b4 b5 b6 b7?")
+    in_sight(ana(".photo > button"))
+    slowly_photographs(ana).abort()
+    in_sight(ana("#pad .notice.bad"))
+    expect(ana(".readings .tile")).to_have_count(14)
+    ana.page.go_back()
+    ana.tap("Continue")
+    ana.page.reload()
+    expect(ana(".readings .tile")).to_have_count(14)
+    expect(ana(".taken .unsure")).to_have_count(1)
+
+
+def test_could_this_rack_have_opened_is_about_the_rack_on_the_pad(phone, server):
+    ana = on_the_pad(phone, server, "tournament", ["Ana", "Ben", "Cy", "Dee"])
+
+    def asks():
+        ana.tap("Could this rack have opened?")
+        expect(ana("#question")).to_be_visible()
+
+    snaps(ana, "r9 r10 r11 k2")
+    asks()
+    ana.shows("Could open with 30", "#headline")
+    expect(ana(".readings .tile")).to_have_count(4)
+    ana.page.go_back()
+    ana.keys(">")
+    asks()
+    ana.shows("Enter the tiles", "#headline")
+    ana.page.go_back()
+    ana.keys("9 10 11")
+    asks()
+    ana.shows("Tap each tile’s colour", "#headline")
+    ana.keys("r b r")
+    ana.shows("No opening in this rack", "#headline")
 
 
 def test_the_print_preview_follows_the_options(phone):

@@ -54,7 +54,13 @@ def test_the_finder_answers_or_says_why_it_cannot(host):
         ("turn?after=b5 b6 b8/r1 k1", "2 sets are not valid"),
         ("turn?before=b5 b6 b7&after=b7 b6 b5", "nothing was laid"),
         ("turn?after=r9 b9 k9&not_opened=y", "3 short of 30"),
-        ("best-opening?rack=r9 r10 j b2", "Could open with 30"),
+        ("best-opening?rack=r9 r10 j b2", "Could open with 30 Costs 46"),
+        ("best-opening?rack=9 10 j", "Tap each tile’s colour"),
+        ("rack?rack=r9 r10 j b2&declared=5", "Costs 46, not 5 Could open with 30"),
+        ("rack?rack=r9 b10 k11", "Costs 30 No opening in this rack"),
+        ("rack?rack=r9 r9 r9", "Costs 27 Too many of the same tile"),
+        ("table?table=b5 b6 b7&after=b5 b6&rack=?&not_opened=y", "Every set is valid"),
+        ("turn?table=b5 b6 b7&after=b5 b6 b7 b8&rack=?", "Legal turn"),
         ("play?table=b5 b6 b7 b8&rack=r8 k8", "Can lay 2 tiles"),
         ("play?table=b5 b6 b7&rack=r8", "No play is possible"),
         ("play?table=b5 b6 b7&rack=b8&not_opened=y", "This rack cannot open"),
@@ -83,16 +89,28 @@ def test_a_check_uses_the_running_game_s_rules_from_wherever_it_is_opened(host, 
     host.get(host.starts(house_rules={"opening_points": 50}).page)
     url = tab(host, start, "Check")
     page = host.reads(f"{url}{'&' if '?' in url else '?'}sets=r10 r11 r12")
-    assert "33: 17 short This game: Sabra 2019 · opening 50" in page
+    assert "33: 17 short Start again Ana, Ben, Cy, Dee: Sabra 2019 · opening 50" in page
+
+
+def test_home_check_and_rules_mean_the_same_game_and_name_it(host):
+    older = host.starts(players=["Ana", "Ben"], house_rules={"opening_points": 50})
+    newer = host.starts(players=["Cy", "Dee"], title="Friday", house_rules={"opening_points": 40})
+    for game, name, points in ((older, "Ana, Ben", 50), (newer, "Friday", 40)):
+        host.get(game.page)
+        assert re.search(r'card game felt"\s+href="([^"]+)', host.get("/").text)[1] == game.page
+        assert f"{name}: Sabra 2019 · opening {points}" in host.reads(tab(host, "/", "Check"))
+        rules = host.reads(tab(host, "/", "Rules"))
+        assert f"with house rules {name}" in rules
+        assert f"worth {points} or more" in rules
 
 
 def test_other_rules_are_used_only_on_request_and_say_so(host, guest):
     game = host.starts(rounds=1, house_rules={"opening_points": 50})
     host.get(game.page)
-    assert "Opens with 33 Not your game’s rules" in host.reads("/check?edition=classic&sets=r10 r11 r12")
-    assert "Opens with 33 Sabra 2019" in guest.reads("/check?sets=r10 r11 r12")
+    assert "Opens with 33 Start again Not your game’s rules" in host.reads("/check?edition=classic&sets=r10 r11 r12")
+    assert "Opens with 33 Start again Sabra 2019" in guest.reads("/check?sets=r10 r11 r12")
     game.play(["", 1, 2, 3])
-    assert "Opens with 33 Sabra 2019" in host.reads("/check?sets=r10 r11 r12")
+    assert "Opens with 33 Start again Sabra 2019" in host.reads("/check?sets=r10 r11 r12")
 
 
 def test_a_watcher_gets_the_game_s_rules_and_no_way_to_its_record(host, guest):
@@ -101,7 +119,7 @@ def test_a_watcher_gets_the_game_s_rules_and_no_way_to_its_record(host, guest):
     page = guest.get("/check?sets=r10 r11 r12")
     assert "17 short" in words(page)
     assert game.link not in page.text
-    assert "on the record" not in page.text
+    assert "Save this opening" not in page.text
 
 
 def test_a_removed_opening_goes_back_into_its_own_round(host):

@@ -15,6 +15,8 @@ CHECKS = (
     "turn?before=b6 b7 b8&after=b6 b7 / b8 r8 k8",
     "turn?edition=runo&before=b5 b6 b7 b8&after=b5 b6 b7 / b8 r8",
     "best-opening?rack=r9 r10 j",
+    "best-opening?rack=9 10 j",
+    "table?table=b5 b6 b7 r1 k1 o1",
     "play?table=b5 b6 b7 b8&rack=r8 k8",
 )
 HOUSE_RULES = "wrap=true&scoring=penalties&loss_cap=50&win_bonus=5&blocked=full-racks"

@@ -13,7 +13,7 @@ from companion.rules.turns import Move, PlayedTurn, TurnKind
 
 
 class Rummikub(TurnKind):
-    checks = ("opening", "rack", "turn", "best-opening", "play")
+    checks = ("opening", "rack", "best-opening", "table", "turn", "play")
     examples = (("b5 b6 b7 b8", "r8 k8", "b5 b6 b7 / b8 r8 k8"), ("b6 b7 b8", "r8 k8", "b6 b7 / b8 r8 k8"))
     frequent_error = _("Reaching the opening with tiles from the table.")
 

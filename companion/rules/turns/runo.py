@@ -21,7 +21,7 @@ UNLOCK = Move("unlock", _("Unlock: a new set from the rack"), ("unlock",))
 
 
 class Runo(TurnKind):
-    checks = ("turn", "rack")
+    checks = ("table", "turn", "rack")
     examples = (("b5 b6 b7 b8", "r8", "b5 b6 b7 / b8 r8"), ("b6 b7 b8", "r8", "b6 b7 / b8 r8"))
     frequent_error = _("Laying several tiles in one turn, other than to unlock.")
 

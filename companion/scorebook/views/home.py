@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import func, select
 from wtforms import StringField
 
-from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, last_seen, replace_scorebook_link
+from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, last_seen, replace_scorebook_link, running_game
 from companion.games.at_table import MovedOn, tonight
 from companion.games.listing import latest_games
 from companion.rules.language import _
@@ -81,9 +81,12 @@ def home() -> ResponseReturnValue:
         games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=False)]
         games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=True)]
         evening = tonight(scorebook.id, on_phone())
+    games.sort(key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
+    in_use = running_game()
+    if in_use:  # it comes first, so that Resume, Check and Rules mean the same game
+        games = [in_use, *(known for known in games if known.game.id != in_use.game.id)]
     if evening:  # its one card stands for all its tables
         games = [known for known in games if not known.game.at_table]
-    games.sort(key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
     earlier = [summarise(each) for each in earlier_scorebooks()]
     if earlier:
         remember_earlier()

@@ -1,146 +1,208 @@
-// Joins the tile pad, the camera, the typed notation and the server's verdict.
-import { readPhoto, troubleNote, uncoloured } from "../web/camera.js";
-import { $, all, onPhoto, say } from "../web/dom.js";
+// A check's page. It holds the one question, and every tap, key and photo changes that.
+import { readPhoto, troubleNote } from "../web/camera.js";
+import { $, all, onPhoto } from "../web/dom.js";
 import { advance, begin, undo } from "./history.js";
-import { keepCheck, keptLayout, restoreFields } from "./keeping.js";
 import * as layout from "./layout.js";
-import { askAgain, facts, isCurrent, whileReading } from "./verdict.js";
-import { drawZones, zoneNames } from "./zones.js";
+import * as question from "./question.js";
+import { askAgain, isCurrent, judged, setReadingPhoto } from "./verdict.js";
+import * as view from "./view.js";
 
 const form = $("#question");
-const colourKeys = all("[data-colour]");
-const EMPTY = layout.blank(zoneNames);
-let steps = begin(EMPTY);
-let colour = "";
-let typing = false;
+const { check } = form.dataset;
 
-const isRead = () => isCurrent() && zoneNames.every((zone) => facts().read[zone]);
-const tiles = () => zoneNames.map((zone) => layout.notation(steps.now.zones[zone]));
+let steps;
+let touchedAt = Date.now();
+let colour = ""; // of the next tile. A rack that is only counted needs none
+let isTyping = false;
+let photoBeingRead = null;
+
+const isRead = () => isCurrent() && view.zoneNames.every((zone) => judged().read[zone]);
+const tilesOf = (asked) => view.zoneNames.map((zone) => layout.notation(asked.zones[zone])).join("|");
+const wordingOf = (asked) => JSON.stringify([asked.kind, tilesOf(asked), asked.fields]);
+
+// Changing the question
 
 function draw() {
-  drawZones(steps.now, isCurrent() ? facts().marks : {}, edit);
-  for (const key of colourKeys) {
-    key.setAttribute("aria-pressed", key.dataset.colour === colour);
-    $("#tile-pad").classList.toggle(key.dataset.colour, key.dataset.colour === colour);
-  }
-  document.body.classList.toggle("typing", typing);
-  for (const zone of zoneNames) form[zone].classList.toggle("without-script", !typing);
-  $("#typing").textContent = say(typing ? "usePad" : "typeIt");
-  $("#typing").disabled = typing && !isRead(); // the pad would write over text that it has not taken in
+  const tile = layout.picked(steps.now);
+  if (tile && tile.text !== "j") colour = layout.colourOf(tile);
+  if (check !== "rack") colour ||= "r";
+  view.drawQuestion(steps.now, isCurrent() ? judged().marks : {}, edit);
+  view.drawColour(colour);
+  view.drawTyping(isTyping, isRead());
   $("[data-key=undo]").disabled = !steps.past.length;
-  keepCheck(steps.now);
+  view.measureBars();
 }
 
 function moveTo(next) {
-  const before = tiles();
+  const was = steps.now;
   steps = next;
-  if (tiles().some((text, index) => text !== before[index])) {
-    for (const zone of zoneNames) form[zone].value = layout.notation(steps.now.zones[zone]);
+  touchedAt = Date.now();
+  question.keepQuestion(check, steps.now);
+  if (steps.now.kind !== was.kind) {
+    history.replaceState(null, "", `/check/${steps.now.kind}${location.search}`);
+    forgetPhoto();
+  }
+  if (wordingOf(steps.now) !== wordingOf(was)) {
+    view.fillForm(steps.now);
     askAgain();
   }
-  if (layout.picked(steps.now)) takeColourOf(layout.picked(steps.now));
   draw();
+  if (steps.now.cursor.zone !== was.cursor.zone) showCursor();
 }
 
 function edit(change) {
   moveTo(advance(steps, change(steps.now)));
 }
 
-function takeColourOf(tile) {
-  colour = colourKeys.find((key) => tile?.text.startsWith(key.dataset.colour))?.dataset.colour ?? colour;
+function showCursor() {
+  $(".current .drawn [aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
 }
 
-const KEYS = { back: layout.takeOff, off: layout.takeOff, new: layout.newSet, split: layout.split };
+function startAgain() {
+  forgetPhoto();
+  colour = "";
+  edit(question.startAgain);
+  view.fillForm(steps.now); // also what was typed and could not be read
+  askAgain();
+  scrollTo(0, 0);
+}
 
-$("#tile-pad").addEventListener("click", (event) => {
-  const { key, colour: chosen } = event.target.closest("button")?.dataset ?? {};
+// Keys and buttons
+
+function press(key) {
   const corrects = layout.picked(steps.now) && key !== "new"; // perhaps on the photo, which must stay in sight
-  if (chosen) {
-    colour = chosen;
-    edit((now) => layout.recolour(now, chosen));
-  } else if (key === "undo") moveTo(undo(steps));
-  else if (key) edit(KEYS[key] ?? ((now) => layout.put(now, key === "j" ? key : colour + key)));
-  if (key && !corrects) $(".current .drawn [aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  if (key === "undo") moveTo(undo(steps));
+  else if (key === "back") edit(layout.remove);
+  else if (key === "new") edit(layout.newSet);
+  else edit((now) => layout.put(now, key === "j" ? key : colour + key));
+  if (!corrects) showCursor();
+}
+
+function chooseColour(chosen) {
+  const isSwitchedOff = check === "rack" && chosen === colour && !layout.picked(steps.now);
+  colour = isSwitchedOff ? "" : chosen;
+  const { tile } = steps.now.cursor;
+  edit((now) => layout.recolour(now, chosen));
+  if (steps.now.cursor.tile !== tile) showCursor();
+}
+
+$("#tile-pad").addEventListener("click", ({ target }) => {
+  const pressed = target.closest("button")?.dataset ?? {};
+  if (pressed.colour) chooseColour(pressed.colour);
+  else if (pressed.key) press(pressed.key);
 });
 
-$("#verdict").addEventListener("click", (event) => {
-  const { part, sizes } = event.target.closest("[data-part]")?.dataset ?? {};
-  if (!part) return;
+// These are links, so that they work without scripts too.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("#start-again, [data-ask], [data-separate], [data-show]");
+  if (!link) return;
   event.preventDefault();
-  edit((now) => layout.part(now, part, JSON.parse(sizes)));
+  const { ask, separate, sizes, show } = link.dataset;
+  if (ask) {
+    edit((now) => question.withKind(now, ask === now.kind ? check : ask));
+  } else if (separate) {
+    edit((now) => layout.separate(now, separate, JSON.parse(sizes)));
+  } else if (show) {
+    edit((now) => layout.enter(now, show));
+    $(`#zone-${show}`).scrollIntoView();
+  } else {
+    startAgain();
+  }
 });
+
+$("#next-zone").onclick = () => edit((now) => layout.enter(now, question.secondZone(now)));
 
 // What opens would else lie behind the pad.
 addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
 
-$("#clear").onclick = () => {
-  edit(() => EMPTY);
-  for (const input of all("input:not([type=hidden])", form)) {
-    Object.assign(input, input.type === "checkbox" ? { checked: false } : { value: "" });
-  }
-  askAgain();
-  draw();
-};
+// Typing
 
 $("#typing").onclick = () => {
-  typing = !typing;
+  isTyping = !isTyping;
   draw();
-  if (typing) form[steps.now.cursor.zone].focus();
+  if (isTyping) form[steps.now.cursor.zone].focus();
 };
 
 form.onsubmit = (event) => event.preventDefault();
-form.addEventListener("input", () => {
+form.addEventListener("input", ({ target }) => {
+  if (view.otherInputs.includes(target))
+    steps = advance(steps, question.withField(steps.now, target.name, view.valueOf(target)));
+  touchedAt = Date.now();
+  question.keepQuestion(check, steps.now);
   askAgain();
   draw();
 });
 
 // Only the server reads notation, so typed tiles are drawn once it has answered.
 addEventListener("updated", () => {
-  steps = advance(steps, layout.withRead(steps.now, facts().read));
-  if (!isRead()) typing = true;
+  const read = layout.withRead(steps.now, judged().read);
+  if (read !== steps.now) question.keepQuestion(check, read);
+  steps = advance(steps, read);
+  if (!isRead()) isTyping = true;
   draw();
-  revealPlay();
 });
 
-// The sets to make lie under the rack, which a long table pushes off the screen.
-let revealed;
-function revealPlay() {
-  const { cursor, zones } = steps.now;
-  if (!$(".new-sets") || typing || cursor.zone !== "rack" || cursor.tile || zones.rack === revealed) return;
-  revealed = zones.rack;
-  $("#zone-rack .drawn").scrollIntoView();
+// The camera
+
+// A photo that is still being read belongs to the question that it was taken for.
+function forgetPhoto() {
+  photoBeingRead = null;
+  setReadingPhoto(false);
+  for (const note of all(".photo-trouble")) note.replaceChildren();
+  for (const input of all(".camera input")) input.disabled = false;
 }
 
 async function photograph(zone, file) {
-  const [node, trouble] = [$(`#zone-${zone}`), $(`#zone-${zone} .photo-trouble`)];
-  for (const each of all(".photo-trouble")) each.replaceChildren();
-  const photo = await whileReading(readPhoto(file));
-  if (photo.trouble) trouble.append(troubleNote(photo, () => photograph(zone, file)));
-  else {
-    const rows = colourKeys.length ? photo.rows : photo.rows.map((row) => row.map(uncoloured));
-    edit((now) => layout.withPhoto(now, zone, { ...photo, rows }));
-    await $("img", node).decode();
-  }
-  node.scrollIntoView();
+  endIfOver();
+  forgetPhoto();
+  photoBeingRead = file;
+  setReadingPhoto(true);
+  for (const input of all(".camera input")) input.disabled = true;
+  const photo = await readPhoto(file);
+  if (photoBeingRead !== file) return;
+  forgetPhoto();
+  if (photo.trouble) $(`#zone-${zone} .photo-trouble`).append(troubleNote(photo, () => photograph(zone, file)));
+  else edit((now) => question.withNewPhoto(now, zone, photo));
+  form.scrollIntoView(); // as much of the question as fits above the photo
+  $(`#zone-${zone} ${photo.trouble ? ".photo-trouble" : ".photo"}`).scrollIntoView({ block: "nearest" });
 }
-for (const input of all("[data-camera]")) onPhoto(input, (file) => photograph(input.dataset.camera, file));
 
-// Tiles in the address come first. If they are the kept ones, the cursor and the photos come back with them.
+for (const camera of all(".camera")) {
+  onPhoto($("input", camera), (file) => photograph(camera.dataset.field, file));
+}
+
+// Beginning and ending
+
+function endIfOver() {
+  if (layout.hasTiles(steps.now) && question.isOver(touchedAt)) startAgain();
+}
+
+function questionInAddress() {
+  const asked = layout.withRead(question.emptyQuestion(form.dataset.kind, view.zoneNames), judged().read);
+  for (const input of view.otherInputs) if (view.valueOf(input)) asked.fields[input.name] = view.valueOf(input);
+  return asked;
+}
+
+// The address says what is asked. If its tiles are those of the kept question, the photos come back with them.
 function start() {
-  const kept = keptLayout();
-  const isAsked = zoneNames.some((zone) => form[zone].value);
-  if (isAsked) {
-    const same = kept && layout.withRead(kept, facts().read) === kept;
-    steps = begin(same ? kept : layout.withRead(EMPTY, facts().read));
-    typing = !isRead();
+  const asked = questionInAddress();
+  const kept = question.keptQuestion(check);
+  steps = begin(asked);
+  if (kept?.question.kind === asked.kind && tilesOf(kept.question) === tilesOf(asked)) {
+    steps = begin({ ...layout.letGo(kept.question), fields: asked.fields });
+    const [arrival] = performance.getEntriesByType("navigation");
+    if (arrival?.type !== "navigate") touchedAt = kept.touchedAt;
   } else if (kept) {
-    steps = begin(kept);
-    restoreFields();
-    if (zoneNames.some((zone) => form[zone].value)) askAgain();
+    steps = advance(begin(kept.question), asked);
   }
-  colour = colourKeys[0]?.dataset.colour ?? "";
-  takeColourOf(layout.setsOf(steps.now, steps.now.cursor.zone)[steps.now.cursor.set]?.at(-1));
+  if (asked.kind === "best-opening") steps = advance(steps, layout.pickColourless(steps.now));
+  const { zone, set } = steps.now.cursor;
+  const lastTile = layout.setsOf(steps.now, zone)[set]?.at(-1);
+  if (lastTile) colour = layout.colourOf(lastTile);
+  isTyping = !isRead();
   draw();
-  revealPlay();
+  if (layout.picked(steps.now)) showCursor();
+  endIfOver();
+  setInterval(endIfOver, 1000);
 }
 start();

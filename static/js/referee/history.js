@@ -1,11 +1,14 @@
-// The layouts that Undo leads back to.
+// The layout as it is now, and those that Undo leads back to.
 const MOST_STEPS = 200;
 
 export const begin = (now) => ({ now, past: [] });
 
 // Moving the cursor is no step of its own.
 export function advance({ now, past }, next) {
-  return { now: next, past: next.zones === now.zones ? past : [...past, now].slice(-MOST_STEPS) };
+  if (next.zones === now.zones && next.fields === now.fields) return { now: next, past };
+  return { now: next, past: [...past, now].slice(-MOST_STEPS) };
 }
 
-export const undo = ({ now, past }) => ({ now: past.at(-1) ?? now, past: past.slice(0, -1) });
+export function undo({ now, past }) {
+  return { now: past.at(-1) ?? now, past: past.slice(0, -1) };
+}

@@ -1,122 +1,157 @@
-// The tiles of a check, and what each tap does to them. Every edit returns a new layout, so undo keeps the old ones.
+// Tiles as they lie, and what each tap does to them. Every edit returns a new layout, so Undo keeps the old ones.
 //
-// zones:  each zone's sets. A rack is one set. A tile is {id, text}, with x, y and unsure if it came from a photo.
-// photos: each zone's picture, if it has one.
-// cursor: the zone and set that the next tile joins (one past the last starts a new set), and the id of the tile
-//         that is picked there, if any.
+// A layout has:
+//   zones   each zone's sets. A rack is one set. A tile is {id, text}, with x, y, size and unsure if it was photographed
+//   photos  each zone's photo, if it has one
+//   cursor  the zone and the set that the next tile joins, and the id of the tile that is picked there, if any.
+//           The set after the last one is a new set
 //
-// A turn's "after" is empty for as long as it is a copy of "before". Once it differs, the two share their tiles' ids.
+// The zone "after" is empty for as long as it is a copy of "table". Once it differs, the two share their tiles' ids.
 
 export const holdsSets = (zone) => zone !== "rack";
 export const notation = (sets) => sets.map((set) => set.map((tile) => tile.text).join(" ")).join(" / ");
+export const colourOf = (tile) => tile.text.match(/^[a-z](?=\d)/)?.[0] ?? "";
+export const lacksColour = (tile) => /^\d/.test(tile.text);
+export const hasTiles = (layout) => Object.values(layout.zones).some((sets) => sets.length);
 
 export function blank(names) {
-  return { zones: Object.fromEntries(names.map((name) => [name, []])), photos: {}, cursor: { zone: names[0], set: 0 } };
+  const zones = Object.fromEntries(names.map((name) => [name, []]));
+  return { zones, photos: {}, cursor: { zone: names[0], set: 0 } };
 }
 
 export function setsOf({ zones }, zone) {
-  return zone === "after" && !zones.after.length ? zones.before : zones[zone];
+  if (zone === "after" && !zones.after.length) return zones.table;
+  return zones[zone];
 }
+
+// Picking and aiming
 
 export function picked(layout) {
   const { zone, set, tile } = layout.cursor;
   return setsOf(layout, zone)[set]?.find(({ id }) => id === tile);
 }
 
-export const canSplit = (layout) => holdsSets(layout.cursor.zone) && placeOfPicked(layout) > 0;
-
-// Picks a tile, or lets go of it. Having been looked at, it is no longer unsure.
-export function pick(layout, zone, set, id) {
-  if (layout.cursor.zone === zone && layout.cursor.tile === id) return letGo(changeTile(layout, {}));
+// A second tap lets go of the tile, and changes nothing.
+export function pick(layout, zone, id) {
+  if (layout.cursor.zone === zone && layout.cursor.tile === id) return letGo(layout);
+  const set = setsOf(layout, zone).findIndex((tiles) => tiles.some((tile) => tile.id === id));
   return { ...layout, cursor: { zone, set, tile: id } };
 }
 
-// Aims at the end of a set. A picked tile of that zone moves there.
-export function aim(layout, zone, set) {
-  const tile = zone === layout.cursor.zone && picked(layout);
+export function pickColourless(layout) {
+  const tile = layout.zones.rack?.flat().find(lacksColour);
+  if (!tile) return layout;
+  return pick(letGo(layout), "rack", tile.id);
+}
+
+export function letGo(layout) {
+  const { zone, set } = layout.cursor;
+  return { ...layout, cursor: { zone, set } };
+}
+
+// Puts the cursor at the end of a zone.
+export function enter(layout, zone) {
+  const set = Math.max(0, setsOf(layout, zone).length - 1);
+  return { ...layout, cursor: { zone, set } };
+}
+
+// Puts the cursor at the end of a set. A picked tile moves there.
+export function aim(layout, set) {
+  const { zone } = layout.cursor;
+  const tile = picked(layout);
   if (!tile) return { ...layout, cursor: { zone, set } };
   const sets = withoutTile(setsOf(layout, zone), tile.id);
   sets[set] = [...(sets[set] ?? []), tile];
   return withSets(layout, sets, set);
 }
 
-export const newSet = (layout) => aim(layout, layout.cursor.zone, setsOf(layout, layout.cursor.zone).length);
+export const newSet = (layout) => aim(layout, setsOf(layout, layout.cursor.zone).length);
+
+// Changing tiles
 
 // Adds a tile at the cursor, or corrects the picked one.
 export function put(layout, text) {
-  if (picked(layout)) return letGo(changeTile(layout, { text }));
+  if (picked(layout)) return letGo(changePicked(layout, text));
   const { zone, set } = layout.cursor;
-  const [tile, sets] = [{ id: nextId(layout), text }, [...setsOf(layout, zone)]];
-  const beside = sets[set]?.at(-1).id;
+  const tile = { id: nextId(layout), text };
+  const sets = [...setsOf(layout, zone)];
+  const neighbour = sets[set]?.at(-1).id;
   sets[set] = [...(sets[set] ?? []), tile];
-  const mirrored = inAfterToo(layout, (after) => {
-    const home = after.find((tiles) => tiles.some(({ id }) => id === beside));
-    return home ? after.map((tiles) => (tiles === home ? [...tiles, tile] : tiles)) : [...after, [tile]];
+  const mended = inAfterToo(layout, (after) => {
+    const home = after.find((tiles) => tiles.some(({ id }) => id === neighbour));
+    if (!home) return [...after, [tile]];
+    return after.map((tiles) => (tiles === home ? [...tiles, tile] : tiles));
   });
-  return withSets(mirrored, sets, set);
+  return withSets(mended, sets, set);
 }
 
+export const accept = (layout) => put(layout, picked(layout).text);
+
+// The tile stays picked, since its number may be wrong too. A rack without colours goes on to its next tile.
 export function recolour(layout, colour) {
-  const number = picked(layout)?.text.match(/\d+/);
-  return number ? changeTile(layout, { text: colour + number }) : layout;
+  const tile = picked(layout);
+  const number = tile?.text.match(/\d+/);
+  if (!number) return layout;
+  const changed = changePicked(layout, colour + number);
+  return lacksColour(tile) ? pickColourless(letGo(changed)) : changed;
 }
 
-// Takes off the picked tile, or else the one before the cursor. The cursor stays where that tile was.
-export function takeOff(layout) {
+// Removes the picked tile, or else the one before the cursor. The cursor stays where that tile was.
+export function remove(layout) {
   const sets = setsOf(layout, layout.cursor.zone);
   const set = Math.min(layout.cursor.set, sets.length - 1);
   if (set < 0) return layout;
   const { id } = picked(layout) ?? sets[set].at(-1);
-  const mirrored = inAfterToo(layout, (after) => withoutTile(after, id));
-  return withSets(mirrored, withoutTile(sets, id), set);
+  const mended = inAfterToo(layout, (after) => withoutTile(after, id));
+  return withSets(mended, withoutTile(sets, id), set);
 }
+
+// Changing sets
+
+export const canSplit = (layout) => holdsSets(layout.cursor.zone) && placeOfPicked(layout) > 0;
 
 // Starts a new set with the picked tile and those after it.
 export function split(layout) {
   const { zone, set } = layout.cursor;
-  const [sets, place] = [[...setsOf(layout, zone)], placeOfPicked(layout)];
+  const sets = [...setsOf(layout, zone)];
+  const place = placeOfPicked(layout);
   sets.splice(set, 1, sets[set].slice(0, place), sets[set].slice(place));
   return withSets(layout, sets, set + 1);
 }
 
-// Parts a zone's tiles, in their order, into sets of these sizes.
-export function part(layout, zone, sizes) {
+// Separates a zone's tiles, in their order, into sets of these sizes.
+export function separate(layout, zone, sizes) {
   const tiles = setsOf(layout, zone).flat();
   const sets = sizes.map((size) => tiles.splice(0, size));
-  return withSets({ ...layout, cursor: { zone } }, sets, sets.length - 1);
+  return withZone(layout, zone, sets);
 }
 
-// A photo replaces its zone. A new table "before" starts a new turn.
-export function withPhoto(layout, zone, { picture, rows }) {
+// The photo's tiles replace those of its zone.
+export function withPhoto(layout, zone, { rows, ...photo }) {
   let id = nextId(layout);
   const seen = rows.map((row) => row.map((tile) => ({ ...tile, id: id++ })));
-  const sets = holdsSets(zone) ? seen : [seen.flat()];
-  const [zones, photos] = [{ ...layout.zones }, { ...layout.photos, [zone]: picture }];
-  if (zone === "before" && zones.before.length) {
-    zones.after = [];
-    delete photos.after;
-  }
-  return withSets({ zones, photos, cursor: { zone } }, sets, sets.length - 1);
+  const photos = { ...layout.photos, [zone]: photo };
+  return withZone({ ...layout, photos }, zone, holdsSets(zone) ? seen : [seen.flat()]);
 }
 
 // Takes over tiles as the server read them from notation: each zone's sets, as lists of text.
 export function withRead(layout, read) {
-  let [result, id] = [layout, nextId(layout)];
+  let result = layout;
+  let id = nextId(layout);
   for (const zone of Object.keys(layout.zones)) {
-    // A tile that is still there keeps its id, and so its place on the photo and its twin in "before".
-    const known = zone === "after" && !layout.photos.after ? result.zones.before.flat() : layout.zones[zone].flat();
+    // A tile that is still there keeps its id, and so its place on the photo and its twin in "table".
+    const source = zone === "after" && !layout.photos.after ? "table" : zone;
+    const known = result.zones[source].flat();
     const asTile = (text) => {
       const place = known.findIndex((tile) => tile.text === text);
       return place < 0 ? { id: id++, text } : known.splice(place, 1)[0];
     };
     const sets = read[zone]?.map((set) => set.map(asTile));
-    if (!sets || notation(sets) === notation(result.zones[zone])) continue;
-    result = withSets({ ...result, cursor: { zone } }, sets, Math.max(0, sets.length - 1));
+    if (sets && notation(sets) !== notation(result.zones[zone])) result = withZone(result, zone, sets);
   }
   return result;
 }
 
-const letGo = (layout) => ({ ...layout, cursor: { zone: layout.cursor.zone, set: layout.cursor.set } });
 const withoutTile = (sets, gone) => sets.map((set) => set.filter(({ id }) => id !== gone));
 const filled = (sets) => sets.filter((set) => set.length);
 
@@ -126,29 +161,35 @@ function nextId({ zones }) {
 }
 
 function placeOfPicked(layout) {
-  return setsOf(layout, layout.cursor.zone)[layout.cursor.set]?.indexOf(picked(layout));
+  const { zone, set } = layout.cursor;
+  return setsOf(layout, zone)[set]?.indexOf(picked(layout));
 }
 
-function changeTile(layout, changes) {
-  const { zone, set, tile: id } = layout.cursor;
-  const change = (sets) =>
-    sets.map((tiles) => tiles.map((tile) => (tile.id === id ? { ...tile, ...changes, unsure: false } : tile)));
-  return { ...withSets(inAfterToo(layout, change), change(setsOf(layout, zone)), set), cursor: layout.cursor };
+// Someone has looked at the tile, so it is no longer unsure.
+function changePicked(layout, text) {
+  const { cursor } = layout;
+  const changeTile = (tile) => (tile.id === cursor.tile ? { ...tile, text, unsure: false } : tile);
+  const change = (sets) => sets.map((tiles) => tiles.map(changeTile));
+  const changed = withSets(inAfterToo(layout, change), change(setsOf(layout, cursor.zone)), cursor.set);
+  return { ...changed, cursor };
 }
 
-// Mending "before" also mends an "after" that was made from it.
+// Mending "table" also mends an "after" that was made from it.
 function inAfterToo(layout, change) {
   const { zones, photos, cursor } = layout;
-  if (cursor.zone !== "before" || !zones.after.length || photos.after) return layout;
+  if (cursor.zone !== "table" || !zones.after.length || photos.after) return layout;
   return { ...layout, zones: { ...zones, after: filled(change(zones.after)) } };
 }
+
+const withZone = (layout, zone, sets) => withSets({ ...layout, cursor: { zone } }, sets, sets.length - 1);
 
 // Replaces the sets of the cursor's zone, and puts the cursor at `set`, or at a new set if that one is now empty.
 function withSets(layout, sets, set) {
   const { zone } = layout.cursor;
-  const [zones, photos] = [{ ...layout.zones, [zone]: filled(sets) }, { ...layout.photos }];
+  const zones = { ...layout.zones, [zone]: filled(sets) };
+  const photos = { ...layout.photos };
   if (!zones[zone].length) delete photos[zone];
-  if (zones.after && !photos.after && notation(zones.after) === notation(zones.before)) zones.after = [];
-  const place = sets[set]?.length ? filled(sets.slice(0, set)).length : filled(sets).length;
-  return { zones, photos, cursor: { zone, set: place } };
+  if (zones.after && !photos.after && notation(zones.after) === notation(zones.table)) zones.after = [];
+  const setsBefore = sets[set]?.length ? sets.slice(0, set) : sets;
+  return { ...layout, zones, photos, cursor: { zone, set: filled(setsBefore).length } };
 }

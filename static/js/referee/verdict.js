@@ -1,44 +1,49 @@
-// Asks the server for the verdict, and shows one only while it is about the tiles on the screen.
+// Asks the server for the verdict, and shows one only while it is about what is on the screen.
 import { answer } from "../web/answers.js";
 import { $, ask, json, say } from "../web/dom.js";
 
 const form = $("#question");
-export const facts = () => json("#facts");
+export const judged = () => json("#judged");
 
 let waiting = ""; // the word for why there is no verdict
-let photos = 0; // being read
+let isReadingPhoto = false;
 let retry;
 
 export const isCurrent = () => !waiting;
 
 function show() {
-  const word = photos ? "readingPhoto" : waiting;
-  $("#headline").hidden = Boolean(word);
-  $("#progress").hidden = !word;
+  const word = isReadingPhoto ? "readingPhoto" : waiting;
   $("#progress").textContent = word && say(word);
   document.body.classList.toggle("undecided", Boolean(word));
+  $("#without-game").hidden = waiting !== "gameGone";
+  const question = new URLSearchParams(new FormData(form));
+  question.delete("game");
+  $("#without-game").href = `?${question}`;
+}
+
+export function setReadingPhoto(isReading) {
+  isReadingPhoto = isReading;
+  show();
 }
 
 export function askAgain() {
   if (!waiting) waiting = "checking";
   clearTimeout(retry);
   show();
-  answer(form, () => {
-    waiting = "noAnswer";
-    retry = setTimeout(askAgain, 3000);
-    show();
-  });
+  answer(form, failed);
 }
 
-export async function whileReading(reading) {
-  photos += 1;
-  show();
-  try {
-    return await reading;
-  } finally {
-    photos -= 1;
-    show();
+// Only a server that is busy or out of reach is asked again.
+function failed(status) {
+  if (status === 404 || status === 410) {
+    waiting = "gameGone";
+  } else if (status < 429) {
+    waiting = "refused";
+  } else {
+    waiting = "noAnswer";
+    retry = setTimeout(askAgain, 3000);
   }
+  show();
 }
 
 addEventListener("updated", () => {
@@ -46,13 +51,21 @@ addEventListener("updated", () => {
   show();
 });
 
-// Another phone may change the game's rules.
-async function followGame() {
-  if (!document.hidden && !waiting) {
-    const response = await ask(facts().versionUrl).catch(() => null);
-    const game = response?.ok && (await response.json().catch(() => null));
-    if (game && game.version !== facts().version && !waiting) answer(form);
+// Another phone may change the game's rules, or delete the game.
+async function gameHasChanged() {
+  try {
+    const response = await ask(judged().versionUrl);
+    if (!response.ok) return response.status < 429;
+    const { version } = await response.json();
+    return version !== judged().version;
+  } catch {
+    return false;
   }
+}
+
+async function followGame() {
+  const hasChanged = judged().versionUrl && !document.hidden && !waiting && (await gameHasChanged());
+  if (hasChanged && !waiting) answer(form, failed);
   setTimeout(followGame, 2000);
 }
-if (facts().versionUrl) followGame();
+followGame();

@@ -4,6 +4,7 @@ import { ask, update } from "./dom.js";
 let timer;
 let asked = 0;
 
+// `failed` gets the status of a refusal, or nothing if no answer came.
 export function answer(form, failed = () => {}) {
   const fields = new URLSearchParams(new FormData(form));
   const turn = ++asked;
@@ -18,8 +19,8 @@ export function answer(form, failed = () => {}) {
       if (!response.ok && response.status !== 422) throw response;
       const html = await response.text();
       if (turn === asked) update(html);
-    } catch {
-      if (turn === asked) failed();
+    } catch (failure) {
+      if (turn === asked) failed(failure.status);
     }
   }, 120);
 }

@@ -1,32 +1,43 @@
-// Turns a photo into tiles, and shows each reading on the photo.
-import { ask, button, el, say, tile } from "./dom.js";
+// Turns a photo into tiles, and keeps the latest pictures for as long as the browser's tab is open.
+import { $, ask, button, el, say } from "./dom.js";
 
 // Longest sides in pixels: enough to read a full table, and small enough to keep on the phone.
 const SENT = 1600;
 const KEPT = 1000;
+const MOST_PICTURES = 8;
 
-// Gives {picture, rows}, where a tile is {text, x, y, unsure}, or else {trouble, canRetry}.
+// Returns the photo as {id, width, height, advice, rows}, where a tile in a row is {text, x, y, size, unsure}.
+// If it cannot be read, returns {trouble, canRetry}.
 export async function readPhoto(file) {
-  const image = el("img", { src: URL.createObjectURL(file) });
-  try {
-    await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
-  } catch {
-    return { trouble: say("notAPhoto") };
-  } finally {
-    URL.revokeObjectURL(image.src);
-  }
+  const image = await opened(file);
+  if (!image) return { trouble: say("notAPhoto") };
   const sent = shrunk(image, SENT);
   const body = await new Promise((done) => sent.toBlob(done, "image/jpeg", 0.85));
+  const { edition } = $(".camera input").dataset;
   try {
-    const response = await ask("/api/photo", { method: "POST", body }, 30);
-    const { sets, tiles, problems } = await response.json();
-    if (problems) return { trouble: problems[0].message, canRetry: response.status >= 429 };
-    const seen = tiles.map(({ tile: text, x, y, sure }) => ({ text, x, y, unsure: !sure }));
-    const rows = sets.split(" / ").map((set) => seen.splice(0, set.split(" ").length));
-    return { picture: shrunk(sent, KEPT).toDataURL("image/jpeg", 0.7), rows };
+    const response = await ask(`/api/photo?edition=${edition}`, { method: "POST", body }, 30);
+    const reading = await response.json();
+    if (reading.problems) return { trouble: reading.problems[0].message, canRetry: response.status >= 429 };
+    const kept = shrunk(sent, KEPT);
+    const id = keepPicture(kept.toDataURL("image/jpeg", 0.7));
+    return { id, width: kept.width, height: kept.height, advice: reading.advice, rows: rowsOf(reading) };
   } catch {
     return { trouble: say("photoNotSent"), canRetry: true };
   }
+}
+
+export function troubleNote({ trouble, canRetry }, retry) {
+  return el("p", { class: "notice bad row" }, trouble, canRetry && button("tryAgain", retry));
+}
+
+async function opened(file) {
+  const image = el("img", { src: URL.createObjectURL(file) });
+  const loaded = await new Promise((done) => {
+    image.onload = () => done(image);
+    image.onerror = () => done(null);
+  });
+  URL.revokeObjectURL(image.src);
+  return loaded;
 }
 
 // Drawing also turns the picture upright, as its EXIF says.
@@ -39,42 +50,40 @@ function shrunk(image, side) {
   return canvas;
 }
 
-export function troubleNote({ trouble, canRetry }, retry) {
-  return el("p", { class: "notice bad row" }, trouble, canRetry && button("tryAgain", retry));
+// The call lists its tiles in the order of its sets.
+function rowsOf({ sets, tiles }) {
+  const seen = tiles.map(({ tile, x, y, size, sure }) => ({ text: tile, x, y, size, unsure: !sure }));
+  return sets.split(" / ").map((set) => seen.splice(0, set.split(" ").length));
 }
 
-// A rack that is only counted has no use for colours, and no key to correct one.
-export const uncoloured = (seen) => ({ ...seen, text: seen.text.replace(/^[a-z](?=\d)/, "") });
-
-export function markUnsure(node) {
-  node.classList.add("unsure");
-  node.setAttribute("aria-label", say("unsure", { tile: node.getAttribute("aria-label") }));
-}
-
-// Shows the picture in `holder`. A tile's `look` is a further class for its reading, and `onTap` what a tap on it does.
-export function drawPhoto(holder, picture, tiles, hint) {
-  if (!picture) return holder.replaceChildren();
-  if (holder.querySelector("img")?.src !== picture) {
-    const frame = el("button", { type: "button", "aria-label": say("showPlain"), "aria-pressed": false });
-    frame.onclick = () => frame.setAttribute("aria-pressed", frame.getAttribute("aria-pressed") === "false");
-    frame.append(el("img", { src: picture, alt: "" }), el("span", { class: "readings" }));
-    holder.replaceChildren(frame, el("p", { class: "hint" }));
+// Pictures lie apart from the rounds that wait on the phone, so that they never take those rounds' room.
+export function keepInTab(key, value) {
+  try {
+    sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Where storage is blocked or full, things last as long as the page does.
   }
-  const readings = tiles.filter((seen) => "x" in seen).map(reading);
-  holder.querySelector(".readings").replaceChildren(...readings);
-  holder.querySelector(".hint").textContent = say(tiles.some((seen) => seen.unsure) ? "compareUnsure" : hint);
 }
 
-function reading({ text, x, y, unsure, look, onTap }) {
-  const node = tile(text);
-  node.classList.toggle("unsure", unsure);
-  if (look) node.classList.add(look);
-  if (onTap) {
-    node.onclick = (event) => {
-      event.stopPropagation();
-      onTap();
-    };
+export function recallFromTab(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(key));
+  } catch {
+    return null;
   }
-  Object.assign(node.style, { left: `${x * 100}%`, top: `${y * 100}%` });
-  return node;
 }
+
+let pictures = recallFromTab("pictures") ?? [];
+
+// Back may show this page as it was left, while another has added pictures.
+addEventListener("pageshow", () => (pictures = recallFromTab("pictures") ?? pictures));
+
+function keepPicture(url) {
+  const id = Math.random();
+  pictures = [...pictures, { id, url }].slice(-MOST_PICTURES);
+  keepInTab("pictures", pictures);
+  return id;
+}
+
+// Returns the picture's address, or nothing once it is forgotten.
+export const pictureOf = (photo) => pictures.find(({ id }) => id === photo.id)?.url;

@@ -14,6 +14,7 @@ const DRAFT_KEY = `${uid} ${saved?.id ?? ""}`;
 let draft;
 let steppingBack = false;
 let photos; // the camera's module, loaded with the first photo
+let loadingPhotos = false;
 
 const drafts = () => recall("drafts") ?? {};
 const holdsRacks = () => draft?.racks.some((rack) => rack && !rack.away);
@@ -30,11 +31,12 @@ function show() {
   if (draft?.open) {
     if (!pad.open) pad.showModal();
     $("#overtaken").hidden = !(holdsRacks() && roundsEntered() > draft.follows);
-    drawPad(draft, facts(), { choose, sitOut, takeBack });
+    const isReading = loadingPhotos || photos?.isReading();
+    drawPad(draft, facts(), { choose, sitOut, takeBack, addToRow: photos?.addToRow }, isReading);
+    photos?.draw();
   } else {
     pad.close();
   }
-  photos?.draw(draft);
   followInHistory();
 }
 
@@ -98,21 +100,20 @@ function sitOut(seat) {
   chooseFirstWanted();
 }
 
-function setRack(rack) {
-  const aboutAnother = ({ field }) => field.startsWith("racks.") && field !== `racks.${draft.seat}`;
-  draft.racks[draft.seat] = rack || null;
+function setRack(rack, seat = draft.seat) {
+  const aboutAnother = ({ field }) => field.startsWith("racks.") && field !== `racks.${seat}`;
+  draft.racks[seat] = rack || null;
   edit({ untouched: false, overwrite: false, problems: draft.problems?.filter(aboutAnother) });
 }
 
-function setHeld(held) {
-  const unopened = draft.racks[draft.seat]?.unopened;
-  setRack(unopened ? { unopened, rack: held || null } : held);
+function setHeld(held, seat = draft.seat) {
+  const unopened = draft.racks[seat]?.unopened;
+  setRack(unopened ? { unopened, rack: held || null } : held, seat);
 }
 
 function takeBack(place) {
   const tiles = tilesOf(draft.racks[draft.seat]);
   tiles.splice(place, 1);
-  photos?.takeBack(draft.seat, place);
   setHeld(tiles.join(" "));
 }
 
@@ -146,13 +147,22 @@ function switchKeys() {
   setHeld(earlier);
 }
 
+async function loadPhotos() {
+  loadingPhotos = true;
+  show();
+  photos = await import("./photo.js").catch(() => {});
+  photos?.connect({ draft: () => draft, show, setHeld });
+  loadingPhotos = false;
+  show();
+}
+
 async function photograph(file) {
-  const notSent = { field: `racks.${draft.seat}`, message: say("photoNotSent") };
-  photos = await import("./photo.js").catch(() => edit({ problems: [notSent] }));
-  photos?.photograph(draft, draft.seat, file, (seat, tiles) => {
-    Object.assign(draft, { seat, totals: false });
-    setHeld(tiles);
-  });
+  const taken = draft;
+  const { seat } = draft;
+  await loadPhotos();
+  if (draft !== taken) return;
+  if (photos) photos.photograph(seat, file);
+  else edit({ problems: [{ field: `racks.${seat}`, message: say("photoNotSent") }] });
 }
 
 // Beginning and saving
@@ -223,6 +233,7 @@ function resume() {
   if (saved && !draft?.waiting && draft?.basis.round.revision !== facts().saved.revision) draft = null;
   if (draft?.racks[draft.seat]?.away) chooseFirstWanted();
   else show();
+  if (draft?.layouts) loadPhotos();
 }
 
 // Taps and events
@@ -238,6 +249,7 @@ document.addEventListener("click", (event) => {
 });
 pad.addEventListener("click", (event) => {
   const { key, instead } = event.target.closest("button")?.dataset ?? {};
+  if (key && photos?.press(key)) return;
   if (key === "back") pressBack();
   else if (key) press(key);
   else if (instead) togglePenalty(instead);

@@ -1,40 +1,144 @@
-// The round pad's camera key. A photo stays beside its rack until the round is saved; the draft keeps only the tiles.
-import { drawPhoto, markUnsure, readPhoto, troubleNote, uncoloured } from "../../web/camera.js";
-import { $, all, el, say } from "../../web/dom.js";
+// The round pad's camera. A photographed rack is corrected with the tile editor of the checks.
+//
+// `draft.layouts[seat]` has its tiles with their colours and their places on the photo. The rack that is saved has only
+// the numbers, since a misread colour must not get a round refused.
+import { drawEditor, drawPhoto, markedTile, tileButton } from "../../referee/editor.js";
+import { advance, undo } from "../../referee/history.js";
+import { blank, colourOf, letGo, notation, picked, put, remove, withPhoto, withRead } from "../../referee/layout.js";
+import { emptyQuestion, keepQuestion } from "../../referee/question.js";
+import { readPhoto, troubleNote } from "../../web/camera.js";
+import { $, button, el, say } from "../../web/dom.js";
+import { heldIn, tilesOf } from "./draft.js";
 
-// By seat: {node, picture, seen}. `seen` are the first tiles of the rack, as they were read.
-const photos = new Map();
-let shownFor; // the draft
+document.head.append(
+  el("link", { rel: "stylesheet", href: new URL("../../../css/referee/editor.css", import.meta.url) }),
+);
+const bar = el("div");
+$("#pad .controls").prepend(bar);
 
-// Adds to the pad as it was just drawn.
-export function draw(draft) {
-  if (draft !== shownFor) photos.clear();
-  shownFor = draft;
-  const { node, picture, seen } = photos.get(draft?.seat) ?? {};
-  if (!node || (seen && draft.totals)) return;
-  $("#racks [aria-current]").append(node);
-  if (!seen) return;
-  drawPhoto(node, picture, seen, "comparePhoto");
-  for (const [at, tile] of all("#racks .taken .tile").entries()) if (seen[at]?.unsure) markUnsure(tile);
+let pad; // what entry.js offers: draft(), show() and setHeld(held, seat)
+let shown; // the draft that `seats` are about
+let seats = {}; // what lasts only as long as the page: {past, photo, trouble}, and the `file` that is being read
+
+export function connect(offered) {
+  pad = offered;
 }
 
-export const takeBack = (seat, at) => photos.get(seat)?.seen?.splice(at, 1);
+function stateOf(seat) {
+  if (shown !== pad.draft()) seats = {};
+  shown = pad.draft();
+  seats[seat] ??= { past: [], photo: el("div", { class: "photo" }) };
+  return seats[seat];
+}
 
-// `land` gets the seat and its tiles.
-export async function photograph(draft, seat, file, land) {
-  const node = el("div", { class: "photo", role: "status" }, el("p", { class: "notice" }, say("readingPhoto")));
-  draw(draft);
-  photos.get(seat)?.node.remove();
-  photos.set(seat, { node });
-  draw(draft);
-  node.scrollIntoView({ block: "nearest" });
+export const isReading = () => shown === pad.draft() && Object.values(seats).some((state) => state.file);
+
+const uncoloured = (tile) => ({ ...tile, text: tile.text.slice(colourOf(tile).length) });
+
+function withoutColours(layout) {
+  const rack = layout.zones.rack.map((tiles) => tiles.map(uncoloured));
+  return { ...layout, zones: { rack } };
+}
+
+// Returns the seat's layout, unless its rack was since entered in another way.
+function layoutOf(seat) {
+  const draft = pad.draft();
+  const layout = draft?.layouts?.[seat];
+  if (!layout || draft.racks[seat]?.away || (draft.totals && seat === draft.seat)) return null;
+  const isSame = notation(withoutColours(layout).zones.rack) === (heldIn(draft.racks[seat]) ?? "");
+  return isSame ? layout : null;
+}
+
+function moveTo(seat, { now, past }) {
+  const draft = pad.draft();
+  stateOf(seat).past = past;
+  draft.layouts = { ...draft.layouts, [seat]: now };
+  pad.setHeld(notation(withoutColours(now).zones.rack), seat);
+}
+
+// A rack that was tapped in becomes a layout too, so that Undo brings it back after a photo.
+function edit(seat, change) {
+  const tapped = tilesOf(pad.draft().racks[seat]);
+  const now = layoutOf(seat) ?? withRead(blank(["rack"]), { rack: [tapped] });
+  moveTo(seat, advance({ now, past: stateOf(seat).past }, change(now)));
+}
+
+// Returns whether the key was for a photographed rack. A corrected tile keeps its colour.
+export function press(key) {
+  const { seat } = pad.draft();
+  const layout = layoutOf(seat);
+  if (!layout) return false;
+  const colour = picked(layout) && key !== "j" ? colourOf(picked(layout)) : "";
+  edit(seat, key === "back" ? remove : (now) => put(now, colour + key));
+  return true;
+}
+
+export async function photograph(seat, file) {
+  const state = stateOf(seat);
+  state.file = file;
+  state.trouble = null;
+  pad.show();
+  reveal(seat);
   const photo = await readPhoto(file);
-  if (photos.get(seat)?.node !== node) return; // the round was saved or discarded, or another photo was taken
-  if (photo.trouble) {
-    node.replaceChildren(troubleNote(photo, () => photograph(draft, seat, file, land)));
-    return node.scrollIntoView({ block: "nearest" });
+  if (stateOf(seat) !== state || state.file !== file) return; // the round was discarded, or another photo was taken
+  state.file = null;
+  const draft = pad.draft();
+  if (photo.trouble) state.trouble = troubleNote(photo, () => photograph(seat, file));
+  if (photo.trouble || draft.racks[seat]?.away) {
+    pad.show();
+  } else {
+    if (seat === draft.seat) draft.totals = false;
+    edit(seat, (now) => withPhoto(now, "rack", photo));
   }
-  const seen = photo.rows.flat().map(uncoloured);
-  photos.set(seat, { node, picture: photo.picture, seen });
-  land(seat, seen.map(({ text }) => text).join(" "));
+  reveal(seat);
+}
+
+// Scrolls to the notice about a photo, or else to the photo. One that comes late moves nothing.
+function reveal(seat) {
+  const row = $("#racks [aria-current]");
+  if (!row || seat !== pad.draft().seat) return;
+  row.scrollIntoView();
+  $(".notice, .photo > button", row)?.scrollIntoView({ block: "nearest" });
+}
+
+// Adds to a rack's row before it is shown.
+export function addToRow(row, seat) {
+  const state = stateOf(seat);
+  const note = state.file ? el("p", { class: "notice" }, say("readingPhoto")) : state.trouble;
+  if (note) $(".taken, .error", row).before(el("div", { class: "photo", role: "status" }, note));
+  const layout = layoutOf(seat);
+  if (layout && seat === pad.draft().seat) {
+    addEditableRack(row, seat, layout);
+  } else if (layout) {
+    pad.draft().layouts[seat] = letGo(layout);
+    const tiles = withoutColours(layout).zones.rack.flat();
+    $(".held span", row)?.replaceChildren(...tiles.map((each) => markedTile(each)));
+  }
+}
+
+function addEditableRack(row, seat, layout) {
+  const { photo, past } = stateOf(seat);
+  const plain = withoutColours(layout);
+  const editSeat = (change) => edit(seat, change);
+  drawPhoto(photo, plain, "rack", editSeat);
+  const tiles = plain.zones.rack.flat().map((each) => tileButton(plain, "rack", each, editSeat));
+  const undoKey = past.length > 0 && button("undoEdit", () => moveTo(seat, undo({ now: layout, past })));
+  $(".taken", row)?.remove();
+  $(".error", row).before(photo, el("div", { class: "taken", dir: "ltr" }, tiles, undoKey));
+}
+
+// Draws what lies outside the rows.
+export function draw() {
+  const seat = pad.draft()?.seat;
+  const layout = layoutOf(seat);
+  drawEditor(bar, layout && withoutColours(layout), (change) => edit(seat, change));
+  if (!layout) return;
+  $("#tap-tiles").hidden = true;
+  // "Could this rack have opened?" takes the colours and the photo along.
+  const link = $("#instead a");
+  if (!link) return;
+  const query = new URLSearchParams(link.search);
+  query.set("rack", notation(layout.zones.rack));
+  link.search = query;
+  link.onclick = () => keepQuestion("rack", { ...emptyQuestion("best-opening", ["rack"]), ...layout });
 }

@@ -4,13 +4,14 @@ import { atTable, needsRacks, nextSeat, playing, roundOf, tilesOf } from "./draf
 import { figuresOf, worth } from "./points.js";
 
 // `actions` are what a tap on a rack does: choose(seat), sitOut(seat) and takeBack(place).
-export function drawPad(draft, game, actions) {
+// Its addToRow(row, seat) shows a photo. No round is saved while one `isReading`.
+export function drawPad(draft, game, actions, isReading) {
   const seats = atTable(draft, game).filter((seat) => seat !== draft.winner);
   const rows = seats.map((seat) => rackRow(draft, game, seat, actions));
   redraw($("#racks"), rows);
   drawEnding(draft, game);
   drawPenalties(draft, game);
-  drawKeys(draft, game);
+  drawKeys(draft, game, isReading);
   $("#remove").hidden = !draft.waiting;
   $("#round-problem:not(:empty), #racks [aria-current]")?.scrollIntoView({ block: "nearest" });
 }
@@ -45,7 +46,7 @@ function contentOf(draft, game, seat) {
   return say(needsRacks(draft, game) ? "notYet" : "optional");
 }
 
-function rackRow(draft, game, seat, { choose, sitOut, takeBack }) {
+function rackRow(draft, game, seat, { choose, sitOut, takeBack, addToRow }) {
   const rack = draft.racks[seat];
   const isCurrent = seat === draft.seat;
   const isAway = Boolean(rack?.away);
@@ -64,6 +65,7 @@ function rackRow(draft, game, seat, { choose, sitOut, takeBack }) {
   const taken = tilesOf(rack).map((text, place) => tile(text, () => takeBack(place)));
   if (isCurrent && taken.length) row.append(el("div", { class: "taken", dir: "ltr" }, taken));
   row.append(el("p", { class: "error" }, problemsWith(draft, `racks.${seat}`)));
+  addToRow?.(row, seat);
   return row;
 }
 
@@ -83,7 +85,7 @@ function drawPenalties(draft, game) {
   if (check) check.search = new URLSearchParams({ game: game.page.slice(-32), rack: tilesOf(rack).join(" ") });
 }
 
-function drawKeys(draft, game) {
+function drawKeys(draft, game, isReading) {
   $("#tap-tiles").hidden = draft.totals || recall("hasSaved");
   $("#tile-keys").hidden = draft.totals;
   $("#digit-keys").hidden = !draft.totals;
@@ -97,5 +99,5 @@ function drawKeys(draft, game) {
   const onward = $("#onward");
   onward.textContent = next === undefined ? say("save") : say("next", { name: game.names[next] });
   if (document.activeElement === onward) $(".racks").focus(); // a disabled button would drop the focus
-  onward.disabled = !isCounted || tooMany;
+  onward.disabled = !isCounted || tooMany || (next === undefined && Boolean(isReading));
 }

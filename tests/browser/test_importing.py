@@ -14,7 +14,7 @@ def test_a_corrected_sheet_is_asked_about_saved_once_despite_back_and_undone(pho
 
     ana.previews(LATER)
     ana.page.get_by_text("No, leave this column out.").click()
-    ana.tap("Read it again")
+    ana.tap("Continue")
     ana.shows("1 game differs from what is here")
     ana.page.get_by_text("The file is right.").click()
     ana.tap("Save")
@@ -36,7 +36,7 @@ def test_a_couples_sheet_is_asked_about_and_its_undo_keeps_a_game_that_was_playe
     ana = phone()
     ana.previews(b"Date,Ana,Ben\n2024-03-15,9,-9\n2024-03-15,-12,12\n2024-03-22,30,-30\n")
     ana.page.get_by_text("with plus points for the winner").click()
-    ana.tap("Read it again")
+    ana.tap("Continue")
     ana.tap("Save")
     ana.tap("Show the games")
     game = Game(host.client, link=ana("a.game").first.get_attribute("href")[-32:])

@@ -19,8 +19,7 @@ from companion.exchange import views as exchange
 from companion.exchange.importing import clear_away
 from companion.games import api as games_api
 from companion.games.store import rescore_if_needed
-from companion.games.views import board, offline, rounds, setup, timer
-from companion.games.views import players as seats
+from companion.games.views import board, offline, rounds, setup
 from companion.hosting import views as host
 from companion.hosting.addresses import ServerError, behind_proxy, public_url
 from companion.hosting.automatic_backups import LONGEST_KEPT, AutomaticBackups
@@ -45,8 +44,6 @@ PAGES = (
     setup.blueprint,
     board.blueprint,
     rounds.blueprint,
-    seats.blueprint,
-    timer.blueprint,
     offline.blueprint,
     referee.blueprint,
     printing.blueprint,

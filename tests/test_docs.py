@@ -41,3 +41,11 @@ def test_links_between_the_pages_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_every_path_that_the_architecture_names_exists():
+    quoted = re.findall(r"`([^`\n]+)`", (ROOT / "docs" / "architecture.md").read_text("utf-8"))
+    words = " ".join(quoted).split()
+    paths = [word for word in words if re.fullmatch(r"[\w.-]+(/[\w./-]*|\.(py|js|html))", word)]
+    assert "games/saving.py" in paths
+    assert [path for path in paths if not (ROOT / path).exists() and not (ROOT / "companion" / path).exists()] == []

@@ -134,7 +134,8 @@ def record_round(link: str) -> Response:
     key = scorer(link)
     body = json_body(NewRoundJson)
     entered = body.model_dump(include={"id", "ending", "racks", "date"})
-    unsent = UnsentRound(**entered, key=body.id, at=time.time(), since=MOST_CHANGES)  # the caller sees every change
+    # `seen` says that the caller is up to date, so `since` lies beyond every step.
+    unsent = UnsentRound(**entered, key=body.id, at=time.time(), since=MOST_CHANGES)
     game = save_rounds(key._replace(device=body.device), {"": unsent}, NextRound(body.seen, body.again))
     return game_answer(game, 201)
 

@@ -110,7 +110,7 @@ def can_be_replayed(changes: Sequence[Change], people: int) -> bool:
             if setup.starter >= len(setup.seats) or any(seat.person >= people for seat in setup.seats):
                 return False
             if len(setup.seats) < seats:
-                needed_now = seats_needed
+                needed_now = seats_needed  # a seat has gone, so every earlier round is checked again
             seats = len(setup.seats)
         if max(needed_now.values(), default=0) > seats:
             return False

@@ -247,6 +247,7 @@ class GameRecord:
         change = replace(change, device=self.device)
         history = continued(self.history, [change])
         if self.history.openings and change.step == "do" and not change.openings:
+            # Where the openings go is known only once the rounds have moved, so the change is applied a second time.
             change = replace(change, openings=moved_openings(self.history, history))
             history = continued(self.history, [change])
         if len(history.steps) > MOST_CHANGES:

@@ -54,7 +54,7 @@ class Decision(NamedTuple):
     def is_about(self, game: GameRecord) -> bool:
         return scores_version(self.version) == scores_version(game.version)
 
-    def settles(self, question: "Question") -> bool:
+    def is_complete_for(self, question: "Question") -> bool:
         """Returns whether this answers the whole question, as the game is now."""
         for line in question.lines:
             if line.rivals and set(line.rivals).isdisjoint(self.counted):
@@ -169,7 +169,7 @@ def line_up(
     for unsent, saved in product(mine, theirs):
         together = abs(entered_at[unsent.id] - game.history.saved_at(saved.id)) < SHORTEST_ROUND_SECONDS
         distance = _distance(values[unsent.id], values[saved.id], together)
-        if distance:
+        if distance is not None:
             candidates.append((distance, unsent, saved))
     paired = {unsent.id for unsent in partners.values()}
     for _distance_apart, unsent, saved in sorted(candidates, key=lambda candidate: candidate[0]):
@@ -202,7 +202,7 @@ def _distance(one: RoundValues, other: RoundValues, together: bool) -> tuple[int
         return None
     racks = [pair for pair in zip(one[1:], other[1:], strict=True) if pair != (AWAY, AWAY)]
     different = [(first, second) for first, second in racks if first != second]
-    if any(0 in pair for pair in different):
+    if any(0 in pair for pair in different):  # a rack is worth 0 only if its player went out
         return None
     if 2 * len(different) > len(racks) and not together:
         return None

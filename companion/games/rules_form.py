@@ -124,10 +124,13 @@ def chosen_rules(edition: str | None = None, link: str | None = None) -> Chosen:
     form = RulesForm(request.args)
     form.edition.data = edition or form.edition.data
     form.require_valid()
-    house_rules = {name: as_typed(value) for name, value in form.house_rules.items()}
     # The default edition is nobody's choice, and must not push a running game's rules out of the checks.
-    g.rules_query = {"edition": form.edition_key, **house_rules} if edition or names_rules() else {}
+    g.rules_query = rules_query(form.edition_key, form.house_rules) if edition or names_rules() else {}
     return Chosen(form.rules, None)
+
+
+def rules_query(edition: str, house_rules: HouseRules) -> dict[str, Any]:
+    return {"edition": edition} | {name: as_typed(value) for name, value in house_rules.items()}
 
 
 def names_rules() -> bool:

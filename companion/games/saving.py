@@ -73,8 +73,9 @@ def save_rounds(
 ) -> GameRecord:
     """Saves all of the rounds or none. Sending them again changes nothing.
 
-    The keys of `sent` say where each round is in the request. Raises Refused if a round cannot be right, Undecided if
-    the players must be asked, and Conflict if a `NextRound` is not the next.
+    `sent` has each round under its field in the request, such as "waiting.2", or "" if it is the whole request.
+    `answer` is None at first, and a `Decision` once the players have been asked. A program gives a `NextRound`.
+    Raises Refused for a round that cannot be right, Undecided with a question, and Conflict if it is not the next.
     """
     if isinstance(answer, NextRound):
         _require_next(game, next(iter(sent.values())), answer)
@@ -84,20 +85,20 @@ def save_rounds(
 
     if isinstance(answer, Decision):
         question = _question(game, unsent)
-        if not answer.settles(question):
+        if not answer.is_complete_for(question):
             raise Undecided(question)
-        saved = game.after(question.change_for(answer))
+        changed = game.after(question.change_for(answer))
     else:
-        saved = _one_by_one(game, unsent)
-        if answer is None and _must_ask(game, unsent, saved):
+        changed = _one_by_one(game, unsent)
+        if answer is None and _must_ask(game, unsent, changed):
             raise Undecided(_question(game, unsent))
 
-    # Rounds that were entered before the timer was started are not the round that it times.
-    if game.taps and not saved.taps:
-        counted = [each for each in _new_rounds(game, unsent) if not saved.round(each.id).removed]
+    # Saving a round stops the timer, but a round that was entered before its start is not the one that it times.
+    if game.taps and not changed.taps:
+        counted = [each for each in _new_rounds(game, unsent) if not changed.round(each.id).removed]
         if all(each.at < game.taps[0].at for each in counted):
-            return replace(saved, taps=timing_after(game.taps, len(saved.history.current_rounds)))
-    return saved
+            return replace(changed, taps=timing_after(game.taps, len(changed.history.current_rounds)))
+    return changed
 
 
 def _require_next(game: GameRecord, unsent: UnsentRound, claim: NextRound) -> None:

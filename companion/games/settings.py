@@ -65,13 +65,13 @@ def play_on(game: GameRecord) -> GameRecord:
 def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
     """Returns the game as it would be with these settings. Only a new length can stop a played round from counting."""
     old = game.setup
-    new = set_up(old, settings)
+    new = apply_settings(old, settings)
     if new == old:
         return game
     if new.rules != old.rules:
         refuse(islice(_unscorable(game, new), MOST_ROUNDS_NAMED))
     if new.length == old.length and new.target == old.target:
-        new = lengthened_for(new, game.rounds_before_end) if new.rules == old.rules else _rescored(game, new)
+        new = _keeping_rounds(game, new)
     restarted = []
     if new.starter != old.starter:
         rounds = with_starters(game.history.current_rounds, new)
@@ -79,11 +79,14 @@ def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
     return game.after(Change(setup=new, rounds=tuple(restarted)))
 
 
-def _rescored(game: GameRecord, setup: Setup) -> Setup:
-    """Returns the setup, lengthened as far as its own rules need and no further.
+def _keeping_rounds(game: GameRecord, setup: Setup) -> Setup:
+    """Returns the setup, made long enough for the rounds that count now.
 
-    Earlier rules may have counted a round that these deal again. One more round that is still to come is kept.
+    With other rules that is worked out afresh, since the old ones may have counted a round that these deal again.
+    One more round that is still to come is kept.
     """
+    if setup.rules == game.setup.rules:
+        return lengthened_for(setup, game.rounds_before_end)
     to_come = game.setup.at_least - game.score.played
     setup = lengthened_for(replace(setup, at_least=0), game.rounds_before_end)
     if to_come > 0:
@@ -91,7 +94,7 @@ def _rescored(game: GameRecord, setup: Setup) -> Setup:
     return setup
 
 
-def set_up(setup: Setup, settings: Settings) -> Setup:
+def apply_settings(setup: Setup, settings: Settings) -> Setup:
     """Returns the setup with these settings. Raises Refused with all their problems."""
     problems = []
 

@@ -90,6 +90,7 @@ class ChangeSetupForm(SetupForm):
             return Settings(starter=self.starter.data)
         opened = game.history.setup_after(self.since.data or 0)
         seats = range(len(opened.seats))
+        # `was` is what the page would have sent untouched.
         was = SetupForm(None, data=setup_fields(opened)).settings(seats)
         sent = self.settings(seats)
         edits = {name: value for name, value in sent if value != getattr(was, name)}
@@ -108,8 +109,13 @@ class ChangeSetupForm(SetupForm):
 
 def _edited(now: HouseRules, was: HouseRules, sent: HouseRules) -> HouseRules:
     """Returns the game's house rules, with the changes from `was` to `sent`."""
-    edited = {name: sent.get(name) for name in was | sent if sent.get(name) != was.get(name)}
-    return {name: value for name, value in (now | edited).items() if value is not None}
+    rules = dict(now)
+    for name in was | sent:
+        if name not in sent:
+            rules.pop(name, None)
+        elif sent[name] != was.get(name):
+            rules[name] = sent[name]
+    return rules
 
 
 class AsksWhichPlayer(Form):

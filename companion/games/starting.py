@@ -16,7 +16,7 @@ from companion.games.changes import Change, SavedRound, Seat, Setup
 from companion.games.checks import game_problems
 from companion.games.game import TOO_MANY_ROUNDS, GameKey, GameRecord
 from companion.games.history import replay
-from companion.games.settings import Settings, set_up, with_names, with_starters
+from companion.games.settings import Settings, apply_settings, with_names, with_starters
 from companion.games.store import insert_games, load_game, load_games, save_game, touch_series
 from companion.rules.editions import EDITIONS, FEWEST_PLAYERS, MOST_SEATS
 from companion.rules.language import _
@@ -162,6 +162,6 @@ def _seats(names: Sequence[str]) -> tuple[Seat, ...]:
 def _begun(names: Sequence[str], usual: Setup, settings: Settings) -> GameRecord:
     problems = Problems(same_names(names))
     with problems.at():
-        setup = set_up(usual, settings)
+        setup = apply_settings(usual, settings)
     refuse(problems)
     return GameRecord(tuple(names), replay([Change(setup=setup)]))

@@ -58,6 +58,7 @@ _RECENT = (
 
 
 def _room_for(history: History) -> int:
+    """Returns a history's size in the cache, in changes. Even the longest game leaves half of it to the others."""
     return min(4 + max(len(history.steps), len(history.rounds)), CACHED_CHANGES // 2)
 
 

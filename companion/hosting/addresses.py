@@ -41,9 +41,10 @@ def behind_proxy(app: WSGIApplication, public_url: str, proxy: str) -> WSGIAppli
     Limits are counted by address, so only `proxy` may name the phone's; "*" stands for any caller. Anyone may say that
     a request came over HTTPS, which only makes the cookies and links in the answer secure.
     """
+    if not public_url and not proxy:
+        return ProxyFix(app, x_for=0, x_proto=1)
     scheme = urlsplit(public_url).scheme
-    if public_url and not proxy:
-        proxy = "127.0.0.1"
+    proxy = proxy or "127.0.0.1"
     with_phones_address = ProxyFix(app, x_for=1, x_proto=0)
 
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -52,7 +53,7 @@ def behind_proxy(app: WSGIApplication, public_url: str, proxy: str) -> WSGIAppli
         elif environ.get("HTTP_X_FORWARDED_PROTO") == "https":
             environ["wsgi.url_scheme"] = "https"
         caller = environ.get("REMOTE_ADDR", "").removeprefix("::ffff:")  # an IPv6 socket puts that before IPv4
-        if proxy and proxy in ("*", caller):
+        if proxy in ("*", caller):
             return with_phones_address(environ, start_response)
         return app(environ, start_response)
 

@@ -5,7 +5,7 @@ import signal
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, Flask, abort, before_render_template, request
 from flask.blueprints import BlueprintSetupState
 
 from companion import photo, workers
@@ -36,10 +36,10 @@ def tell_the_pages(setup: BlueprintSetupState) -> None:
         return installed and not (_trial().done() and _trial().result())
 
     setup.app.jinja_env.globals.update(reads_photos=reads_photos, photo_reader_error=reader_error)
+    before_render_template.connect(_start_trial, setup.app)
 
 
-@blueprint.before_app_request
-def start_trial() -> None:
+def _start_trial(_app: Flask, **_page: object) -> None:
     _trial()
 
 

@@ -1,9 +1,5 @@
 """The scoreboard, the result, the list of changes and the game's links."""
 
-import time
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
-
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -19,117 +15,21 @@ from companion.games.access import (
     watched_game,
 )
 from companion.games.at_table import MovedOn, card_link, evening_links
-from companion.games.changes import SavedRound
 from companion.games.chart import chart_game
+from companion.games.display import corrected_seats, cut_names, fresh_step, letters, pad_facts, page_of_rounds
 from companion.games.game import GameRecord
-from companion.games.history import Step
-from companion.games.pad import pad_facts
 from companion.games.starting import latest_rematch
 from companion.games.store import get_game
 from companion.games.views import to_board
 from companion.games.wording import describe, entry_in_words, names_at, rack_in_words, rules_line
 from companion.rules.language import _
-from companion.rules.rounds import PointsRound, RoundEntry, seated
-from companion.rules.scoring import ScoredRound
 from companion.web.access import url_to_share
-from companion.web.phone import device, notify, remember, remembered
+from companion.web.phone import notify, remember, remembered
 
 blueprint = Blueprint("game", __name__, url_prefix="/g/<token:link>")
 
 
-ROUNDS_SHOWN = 20
-UNDO_SECONDS = 5 * 60  # after that, Undo is on the page of changes
 STEPS_SHOWN = 30
-
-
-class PageOfRounds(NamedTuple):
-    """Some of a game's rounds, with the values of `before` that lead to the pages on either side."""
-
-    rounds: list[tuple[SavedRound, ScoredRound]]
-    earlier: int | None
-    later: int | None
-
-
-class Fresh(NamedTuple):
-    """A change that the board offers to undo, for this many more seconds."""
-
-    step: Step
-    seconds: int
-
-
-class CutName(NamedTuple):
-    """A name in three parts. Where it has to be cut, the middle one stays: it differs from every other name."""
-
-    head: str
-    own: str = ""
-    rest: str = ""
-
-
-def page_of_rounds(game: GameRecord, before: int | None) -> PageOfRounds:
-    """Returns the newest rounds, or those before the given count."""
-    count = len(game.score.rows)
-    end = count
-    if before is not None:
-        end = min(max(before, 1), count)
-    start = max(0, end - ROUNDS_SHOWN)
-    shown = list(zip(game.history.current_rounds[start:end], game.score.rows[start:end], strict=True))
-    later = end + ROUNDS_SHOWN if end < count else None
-    return PageOfRounds(shown, earlier=start or None, later=later)
-
-
-def fresh_step(game: GameRecord, device: str) -> Fresh | None:
-    """Returns the latest change, if this phone has only just made it and can take it back."""
-    history = game.history
-    step = history.steps[-1]
-    seconds = int(step.change.at + UNDO_SECONDS - time.time())
-    walkable = history.redo_stack if step.change.step == "undo" else history.undo_stack
-    if step.change.device == device and seconds > 0 and step.original in walkable[-1:]:
-        return Fresh(step, seconds)
-    return None
-
-
-def corrected_seats(game: GameRecord, played: SavedRound) -> list[int]:
-    """Returns the seats whose rack or points differ from what was first saved."""
-    seats = len(game.names)
-    first = _entered(game.history.rounds[played.id].first_entry, seats)
-    now = _entered(played.entry, seats)
-    return [seat for seat in range(seats) if first[seat] != now[seat]]
-
-
-def _entered(entry: RoundEntry, seats: int) -> Sequence[object]:
-    entry = seated(entry, seats)
-    if isinstance(entry, PointsRound):
-        return entry.points
-    return entry.racks
-
-
-def cut_names(names: Sequence[str]) -> list[CutName]:
-    cut = []
-    for name in names:
-        shared = max((_shared_letters(name, other) for other in names if other != name), default=0)
-        if not 3 <= shared < len(name):
-            cut.append(CutName(name))
-        elif " " in name[shared - 3 : shared]:  # "den" tells more than "n"
-            start = name.rindex(" ", 0, shared) + 1
-            cut.append(CutName(name[:start], name[start : start + 4], name[start + 4 :]))
-        elif len(name) - shared <= 3:
-            cut.append(CutName(name[:shared], name[shared:]))
-        else:
-            cut.append(CutName(name[:shared], name[shared : shared + 2], name[shared + 2 :]))
-    return cut
-
-
-def _shared_letters(name: str, other: str) -> int:
-    return max(length for length in range(len(name) + 1) if other.startswith(name[:length]))
-
-
-def letters(texts: Iterable[object]) -> str:
-    """Returns the CSS class that sizes a row of these texts to fill its columns."""
-    longest = max(len(str(text).strip("\N{LEFT-TO-RIGHT MARK}")) for text in texts)
-    for size in (3, 4, 5, 7, 9):
-        if longest <= size:
-            return f"letters-{size}"
-    return "letters-11"
 
 
 @blueprint.get("")
@@ -156,7 +56,7 @@ def board(link: str) -> ResponseReturnValue:
         evening_url=evening_url(game) if access.can_score else None,
         facts=pad_facts(game, page.rounds),
         chart=chart_game(game),
-        fresh=fresh_step(game, device()) if access.can_score else None,
+        fresh=fresh_step(game) if access.can_score else None,
     )
 
 

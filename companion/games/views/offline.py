@@ -1,21 +1,19 @@
 """The pages that an installed app keeps for when there is no connection. Scripts fill them from the phone's outbox."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import Blueprint, g, render_template, request, url_for
 
+from companion.games.display import page_of_rounds, scoring_facts
 from companion.games.game import GameRecord
 from companion.games.listing import last_started
-from companion.games.pad import scoring_facts
-from companion.games.rules_form import RulesForm
+from companion.games.rules_form import RulesForm, rules_query
 from companion.games.starting import NewGame, new_game
-from companion.games.views.board import page_of_rounds
 from companion.rules.editions import DEFAULT_EDITION, EDITIONS, FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.house_rules import HouseRules, with_house_rules
 from companion.rules.names import LONGEST_NAME
 from companion.scorebook.players import recent_names
 from companion.web.access import own_scorebook
-from companion.web.forms import as_typed
 from companion.web.phone import today
 
 blueprint = Blueprint("offline", __name__, url_prefix="/offline")
@@ -52,7 +50,7 @@ def board() -> str:
     """An empty board for each number of players, under the rules in the address."""
     form = RulesForm(request.args)
     form.require_valid()
-    g.rules_query = _as_query(form.edition_key, form.house_rules)
+    g.rules_query = rules_query(form.edition_key, form.house_rules)
     games = []
     for count in range(FEWEST_PLAYERS, MOST_SEATS + 1):
         names = [str(seat) for seat in range(count)]
@@ -79,8 +77,4 @@ def _rules_on_offer(last: GameRecord | None) -> list[RulesOnOffer]:
 def _offer(edition: str, house_rules: HouseRules) -> RulesOnOffer:
     rules = with_house_rules(EDITIONS[edition], house_rules)
     settings = {"edition": edition, "house_rules": house_rules, "open": True}
-    return RulesOnOffer(rules, settings, url_for("offline.board", **_as_query(edition, house_rules)))
-
-
-def _as_query(edition: str, house_rules: HouseRules) -> dict[str, Any]:
-    return {"edition": edition} | {name: as_typed(value) for name, value in house_rules.items()}
+    return RulesOnOffer(rules, settings, url_for("offline.board", **rules_query(edition, house_rules)))

@@ -1,29 +1,36 @@
-"""The pages of one round: typing it in, its arithmetic, correcting it, removing it and putting it back."""
+"""The pages of one round: timing it, typing it in, its arithmetic, correcting it, removing it and putting it back."""
 
+import time
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import SelectMultipleField
 
 from companion.games import rounds
 from companion.games.access import scorer, viewer
 from companion.games.changes import SavedRound
+from companion.games.display import pad_facts, page_of_rounds, saved_round
 from companion.games.forms import MergeForm, RoundDateForm, RoundForm, round_fields
 from companion.games.game import GameKey, GameRecord
 from companion.games.merging import Undecided
-from companion.games.pad import pad_facts, saved_round
 from companion.games.saving import save_rounds
 from companion.games.store import get_game
+from companion.games.timer import TapJson, tap_timer
 from companion.games.views import to_board
 from companion.games.wording import compared_racks, sums_of
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem
 from companion.rules.rounds import seated
+from companion.rules.timer import ACTIONS
+from companion.storage import values
 from companion.storage.links import new_link
+from companion.web.forms import ChoiceField, Form, NumberField
 from companion.web.phone import today
 
 blueprint = Blueprint("rounds", __name__, url_prefix="/g/<token:link>")
 blueprint.add_app_template_global(compared_racks)
+blueprint.add_app_template_global(time.time, "now")
 
 
 @blueprint.route("/rounds/new", methods=["GET", "POST"])
@@ -137,6 +144,27 @@ def redate_round(link: str, place: int) -> ResponseReturnValue:
     saved = _round_at(get_game(key), place)
     rounds.redate_round(key, saved.id, form.date.data or today())
     return redirect(url_for("rounds.show_round", place=place), 303)
+
+
+class TapForm(Form):
+    tap = ChoiceField(None, dict.fromkeys((*ACTIONS, "undo", "stop")))
+    taps = NumberField(None, values.Count, required=True)
+    seats = SelectMultipleField(coerce=int, validate_choice=False)
+
+
+@blueprint.route("/clock", methods=["GET", "POST"])
+def clock(link: str) -> ResponseReturnValue:
+    key = scorer(link)
+    form = TapForm()
+    if form.validate_on_submit():
+        with form.showing_problems():
+            tap = {"action": form.tap.data, "taps": form.taps.data, "seats": form.seats.data or None}
+            tap_timer(key, values.decode(TapJson, tap))
+            return redirect(url_for("rounds.clock"), 303)
+    game = get_game(key)
+    page = page_of_rounds(game, None)
+    facts = pad_facts(game, page.rounds)
+    return render_template("games/timer.html", game=game, page=page, facts=facts, form=form), form.status
 
 
 def _round_at(game: GameRecord, place: int) -> SavedRound:

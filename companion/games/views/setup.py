@@ -1,17 +1,35 @@
-"""Starting a game, and changing its rules, length and details."""
+"""Starting a game or a rematch, and changing its rules, length, details and players."""
 
 from typing import NamedTuple
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.games import settings as game_settings
 from companion.games import starting
 from companion.games.access import GAME_COOKIE, owner, owns, scorer, start_own_game
-from companion.games.game import GameRecord, scores_version
+from companion.games.game import GameKey, GameRecord, scores_version
 from companion.games.listing import last_started
-from companion.games.settings import Settings, change_settings, with_settings
-from companion.games.setup_forms import ChangeSetupForm, DetailsForm, NewGameForm, next_game_fields, setup_fields
+from companion.games.settings import (
+    Settings,
+    change_settings,
+    count_in_statistics,
+    join,
+    play_on,
+    reseat,
+    set_deleted,
+    set_left,
+    with_settings,
+)
+from companion.games.setup_forms import (
+    ChangeSetupForm,
+    DetailsForm,
+    NewcomerForm,
+    NewGameForm,
+    SeatsForm,
+    next_game_fields,
+    setup_fields,
+)
+from companion.games.starting import Rematch, rematch_of, start_rematch
 from companion.games.store import get_game
 from companion.games.views import to_board
 from companion.rules.language import _
@@ -20,6 +38,7 @@ from companion.scorebook.players import recent_names
 from companion.scorebook.saved_rules import list_saved_rules, require_free_name, save_rules
 from companion.web.access import own_scorebook
 from companion.web.forms import as_typed
+from companion.web.limits import count
 from companion.web.phone import notify, remember, remembered, today
 
 blueprint = Blueprint("setup", __name__)
@@ -85,24 +104,97 @@ def end(link: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/g/<token:link>/play-on")
-def play_on(link: str) -> ResponseReturnValue:
-    game_settings.play_on(scorer(link))
+def one_more_round(link: str) -> ResponseReturnValue:
+    play_on(scorer(link))
     return to_board()
 
 
 @blueprint.post("/g/<token:link>/statistics")
 def statistics(link: str) -> ResponseReturnValue:
-    game_settings.count_in_statistics(owner(link), request.form.get("counts") == "yes")
+    count_in_statistics(owner(link), request.form.get("counts") == "yes")
     return redirect(url_for("setup.settings", _anchor="keeping"), 303)
 
 
 @blueprint.post("/g/<token:link>/delete")
 def delete(link: str) -> ResponseReturnValue:
-    game = game_settings.set_deleted(owner(link), True)
+    game = set_deleted(owner(link), True)
     if remembered(GAME_COOKIE) == link:
         remember(GAME_COOKIE, None)
     notify(_("The game was deleted."), undo=url_for("results.restore_game", uid=game.uid))
     return redirect(url_for("results.history"), 303)
+
+
+@blueprint.route("/g/<token:link>/players", methods=["GET", "POST"])
+def players(link: str) -> ResponseReturnValue:
+    """Lists the players, and seats a newcomer."""
+    key = scorer(link)
+    game = get_game(key)
+    form = NewcomerForm(carried=game.handicap or None)
+    others = _other_players(key, game)
+    if form.validate_on_submit():
+        meant = form.meant([form.name.data or ""], others)
+        if meant:
+            with form.showing_problems():
+                join(key, meant[0], handicap=None if game.at_table else form.carried.data)
+                return to_board()
+    return render_template("games/players.html", game=game, form=form, earlier=others), form.status
+
+
+@blueprint.post("/g/<token:link>/players/<int:seat>")
+def leave_or_return(link: str, seat: int) -> ResponseReturnValue:
+    set_left(scorer(link), seat, left=request.form.get("left") == "yes")
+    return to_board()
+
+
+@blueprint.route("/g/<token:link>/players/names", methods=["GET", "POST"])
+def names(link: str) -> ResponseReturnValue:
+    """Changes the names that were edited on the page, so that a page left open undoes nothing done meanwhile."""
+    key = scorer(link)
+    game = get_game(key)
+    form = SeatsForm(data=None if request.form else {"players": game.names, "since": len(game.history.steps)})
+    others = _other_players(key, game)
+    if form.validate_on_submit():
+        shown = game.names_in(game.history.setup_after(form.since.data or 0))
+        edited = {}
+        for seat, name in enumerate(shown):
+            if seat in form.taken and form.players[seat].data != name:
+                edited[seat] = form.players[seat].data or ""
+        meant = form.meant(list(edited.values()), others)
+        if meant is not None:
+            with form.showing_problems():
+                reseat(key, dict(zip(edited, meant, strict=True)))
+                return to_board()
+    return render_template("games/names.html", game=game, form=form, owner=owns(key), earlier=others), form.status
+
+
+@blueprint.post("/g/<token:link>/rematch")
+def rematch(link: str) -> ResponseReturnValue:
+    key = scorer(link)
+    count("games")
+    return to_board(start_rematch(key, Rematch(), today()).score_link)
+
+
+@blueprint.route("/g/<token:link>/rematch/new", methods=["GET", "POST"])
+def changed_rematch(link: str) -> ResponseReturnValue:
+    key = scorer(link)
+    game = get_game(key)
+    usual = rematch_of(game, Rematch(), today())
+    shown = next_game_fields(game.setup) | {"players": usual.names, "starter": usual.setup.starter}
+    form = NewGameForm.sent_or(shown, list_saved_rules(key.scorebook_id) if owns(key) else ())
+    earlier = [*game.names, *_other_players(key, game)]
+    settings = form.new_game(earlier)
+    if settings:
+        count("games")
+        with form.showing_problems():
+            return to_board(start_rematch(key, settings, today()).score_link)
+    return render_template("games/new.html", form=form, earlier=earlier, rematch=True), form.status
+
+
+def _other_players(key: GameKey, game: GameRecord) -> list[str]:
+    """Returns the scorebook's other players. A guest must not learn of them."""
+    if not owns(key):
+        return []
+    return [name for name in recent_names(key.scorebook_id) if name not in game.names]
 
 
 class Comparison(NamedTuple):
@@ -132,7 +224,7 @@ def _result(game: GameRecord) -> tuple[object, ...]:
 
 
 def _has_typed_totals(game: GameRecord) -> bool:
-    for played in game.history.current_rounds:
-        if isinstance(played.entry, PointsRound) or any(isinstance(rack, Total) for rack in played.entry.racks):
+    for saved in game.history.current_rounds:
+        if isinstance(saved.entry, PointsRound) or any(isinstance(rack, Total) for rack in saved.entry.racks):
             return True
     return False

@@ -136,16 +136,20 @@ def last_seen(cookie: str) -> KnownGame | None:
 
 
 def running_game() -> KnownGame | None:
-    """Returns the unfinished game that this device last scored, or its scorebook last played, or it watches."""
+    """Returns the unfinished game, of those that this device can score, that was played last, or else one it watches.
+
+    Only looking at a game does not make it the running one.
+    """
+    games = []
     scored = _unfinished(GAME_COOKIE)
     if scored:
-        return scored
+        games.append(scored)
     scorebook = own_scorebook()
     if scorebook:
-        games = latest_games(scorebook.id, 1, finished=False)
-        if games:
-            return KnownGame(games[0], games[0].score_link)
-    return _unfinished(WATCH_COOKIE)
+        games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, 1, finished=False)]
+    if not games:
+        return _unfinished(WATCH_COOKIE)
+    return max(games, key=lambda known: known.game.history.steps[-1].change.at)
 
 
 def _unfinished(cookie: str) -> KnownGame | None:

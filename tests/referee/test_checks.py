@@ -96,7 +96,8 @@ def test_home_check_and_rules_mean_the_same_game_and_name_it(host):
     older = host.starts(players=["Ana", "Ben"], house_rules={"opening_points": 50})
     newer = host.starts(players=["Cy", "Dee"], title="Friday", house_rules={"opening_points": 40})
     for game, name, points in ((older, "Ana, Ben", 50), (newer, "Friday", 40)):
-        host.get(game.page)
+        game.play(["", 5])
+        host.get(older.page)
         assert re.search(r'card game felt"\s+href="([^"]+)', host.get("/").text)[1] == game.page
         assert f"{name}: Sabra 2019 · opening {points}" in host.reads(tab(host, "/", "Check"))
         rules = host.reads(tab(host, "/", "Rules"))

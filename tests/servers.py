@@ -121,13 +121,13 @@ class Server:
 
 
 class Granian(Server):
-    """The app under Granian, started by the command in docs/hosting.md."""
+    """The app under Granian, started by the command in docs/server.md."""
 
     def __init__(self, data, port=0, processes=1, **environment):
         super().__init__(data, port or free_port(), COMPANION_DATA=data, GRANIAN_WORKERS=processes, **environment)
 
     def start(self):
-        manual = (Path(__file__).parents[1] / "docs/hosting.md").read_text("utf-8")
+        manual = (Path(__file__).parents[1] / "docs/server.md").read_text("utf-8")
         command = re.search(r"^granian .*", manual, re.MULTILINE)[0].split()
         options = ["--host", "127.0.0.1", "--port", str(self.port), "--log-level", "error"]
         self.process = subprocess.Popen([sys.executable, "-m", *command, *options], env=_environment(self.environment))

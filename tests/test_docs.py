@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import catalogues
 from tests.people import holds
 
 ROOT = Path(__file__).parents[1]
@@ -32,15 +33,34 @@ def test_the_http_examples_run(host, page):
 
 
 def test_the_import_example_runs(host):
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "import.md").read_text("utf-8"), re.S))
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", API.read_text("utf-8").split("## Imports")[1], re.S))
     response = host.post(re.search(r"/api/[^']+", blocks["sh"])[0], data=blocks["csv"], content_type="text/csv")
     assert holds(response.json, json.loads(blocks["json"])), response.json
 
 
-def test_links_between_the_pages_lead_somewhere():
-    for page in PAGES:
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_to_a_page_and_its_heading(page):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        assert not anchor or anchor in anchors_in(target), (file, anchor)
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize("page", [each for each in PAGES if each.name != "architecture.md"], ids=lambda page: page.name)
+def test_words_in_bold_are_on_the_screen(page):
+    text = " ".join(page.read_text("utf-8").split())
+    names = [name for path in re.findall(r"\*\*(.+?)\*\*", text) for name in path.split(" → ")]
+    assert [name for name in names if name not in catalogues.template()] == []
 
 
 def test_every_path_that_the_architecture_names_exists():

@@ -58,5 +58,5 @@ def test_a_spreadsheet_of_points_keeps_its_totals(host, house_rules):
 
 
 def test_the_manual_lists_every_rule():
-    manual = (Path(__file__).parents[2] / "docs/editions.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/scoring.md").read_text(encoding="utf-8")
     assert [name for name in HOUSE_RULES if f"`{name}`" not in manual] == []

@@ -283,7 +283,7 @@ def test_a_postgres_url_keeps_its_own_options(make_app, postgres_url):
 
 def test_backups_that_are_fetched_as_the_docs_say_cannot_be_committed(tmp_path):
     root = Path(__file__).parents[2]
-    assert "app:/data/backups ~/" in (root / "docs" / "hosting.md").read_text(encoding="utf-8")
+    assert "app:/data/backups ~/" in (root / "docs" / "server.md").read_text(encoding="utf-8")
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     shutil.copy(root / ".gitignore", tmp_path)
     fetched = ["docs/container/backups/automatic-1.sqlite3", "docs/container/backups/damaged-1.sqlite3-wal"]

@@ -35,14 +35,6 @@ class Fresh(NamedTuple):
     seconds: int
 
 
-class CutName(NamedTuple):
-    """A name in three parts. Where it has to be cut, the middle one stays: it differs from every other name."""
-
-    head: str
-    own: str = ""
-    rest: str = ""
-
-
 def page_of_rounds(game: GameRecord, before: int | None) -> PageOfRounds:
     """Returns the newest rounds, or those before the given count."""
     count = len(game.score.rows)
@@ -82,20 +74,29 @@ def _entered(entry: RoundEntry, seats: int) -> Sequence[object]:
     return entry.racks
 
 
-def cut_names(names: Sequence[str]) -> list[CutName]:
-    cut = []
-    for name in names:
-        shared = max((_shared_letters(name, other) for other in names if other != name), default=0)
-        if not 3 <= shared < len(name):
-            cut.append(CutName(name))
-        elif " " in name[shared - 3 : shared]:  # "den" tells more than "n"
-            start = name.rindex(" ", 0, shared) + 1
-            cut.append(CutName(name[:start], name[start : start + 4], name[start + 4 :]))
-        elif len(name) - shared <= 3:
-            cut.append(CutName(name[:shared], name[shared:]))
-        else:
-            cut.append(CutName(name[:shared], name[shared : shared + 2], name[shared + 2 :]))
-    return cut
+def cut_names(names: Sequence[str]) -> list[list[str]]:
+    """Returns each name in pieces. Where it has to be cut, every second piece stays: there it differs from others."""
+    return [_pieces(name, names) for name in names]
+
+
+def _pieces(name: str, names: Sequence[str]) -> list[str]:
+    shared = {_shared_letters(name, other) for other in names}
+    differences = [letter for letter in range(3, len(name)) if letter in shared]
+    pieces = []
+    end = 0
+    for letter in differences:
+        if letter < end:
+            continue
+        start = letter
+        kept = 3 if len(name) - letter == 3 else 2
+        if " " in name[max(letter - 3, end) : letter]:  # "den" tells more than "n"
+            start = name.rindex(" ", 0, letter) + 1
+            kept = 4
+        if len(differences) > 1:  # a column has room for few letters
+            kept = letter + 1 - start
+        pieces += [name[end:start], name[start : start + kept]]
+        end = start + kept
+    return [*pieces, name[end:]]
 
 
 def _shared_letters(name: str, other: str) -> int:

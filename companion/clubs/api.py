@@ -8,9 +8,8 @@ from pydantic import Field
 from companion.clubs.club import club_version, follow_club_link
 from companion.clubs.club_file import PlayerNames
 from companion.clubs.evening import EveningFormat, EveningRecord, SeatingMethod, Sitting, follow_evening_link
-from companion.clubs.organising import EveningSettings, finish_evening, start_evening
+from companion.clubs.organising import EveningSettings, finish_evening, seat_tables, start_evening
 from companion.clubs.ranking import Measure, RankedPlayer
-from companion.clubs.sittings import seat_tables
 from companion.games.at_table import evening_links
 from companion.storage import values
 from companion.storage.links import new_link
@@ -82,7 +81,7 @@ def add_sitting(link: str) -> tuple[dict[str, object], int]:
 def finish(link: str) -> dict[str, object]:
     evening = follow_evening_link(link)
     json_body(values.Body)
-    return _evening_json(finish_evening(evening.key))
+    return _evening_json(finish_evening(evening))
 
 
 @blueprint.get("/clubs/<token:link>/version")
@@ -91,7 +90,7 @@ def show_club_version(link: str) -> dict[str, str]:
 
 
 def _evening_json(evening: EveningRecord) -> dict[str, object]:
-    members_link, _uid = evening_links(evening.key.id)
+    members_link, _uid = evening_links(evening.id)
     return {
         "api_url": full_url("clubs_api.show_evening", evening.link),
         "watch_url": full_url("club.watch", members_link),

@@ -61,9 +61,9 @@ def club_version(club: Club) -> str:
     return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
 
 
-def name_club(scorebook_id: int, name: str) -> None:
+def change_club(scorebook_id: int, **columns: object) -> None:
     with writing(scorebook_id):
-        open_club(scorebook_id).name = name
+        db.session.execute(update(Club).filter_by(scorebook_id=scorebook_id).values(columns))
 
 
 def has_cards(scorebook_id: int) -> bool:
@@ -75,7 +75,7 @@ def table_cards(scorebook_id: int, tables: int) -> dict[int, str]:
     """Returns the link for each table's card, by its number. It stays the same, however often the card is printed."""
     links = {}
     with writing(scorebook_id):
-        cards = db.session.scalars(select(TableCard).where(TableCard.scorebook_id == scorebook_id))
+        cards = db.session.scalars(select(TableCard).filter_by(scorebook_id=scorebook_id))
         keys = {card.number: card.key for card in cards}
         for number in range(1, tables + 1):
             if number not in keys:
@@ -83,11 +83,6 @@ def table_cards(scorebook_id: int, tables: int) -> dict[int, str]:
                 db.session.add(TableCard(key=keys[number], scorebook_id=scorebook_id, number=number))
             links[number] = card_link(keys[number])
     return links
-
-
-def replace_members_link(scorebook_id: int) -> None:
-    with writing(scorebook_id):
-        open_club(scorebook_id).watch_link = new_link()
 
 
 def withdraw_cards(scorebook_id: int) -> None:
@@ -122,7 +117,7 @@ def admit(scorebook_id: int, names: Iterable[str], as_members: bool = True) -> i
 def set_member(scorebook_id: int, player_id: int, member: bool) -> str:
     """Returns the player's name. Raises NotFound if the scorebook has no such player."""
     with writing(scorebook_id):
-        player = db.session.scalar(select(Player).where(Player.scorebook_id == scorebook_id, Player.id == player_id))
+        player = db.session.scalar(select(Player).filter_by(scorebook_id=scorebook_id, id=player_id))
         if player is None:
             raise NotFound(Problem("no-such-player", _("This club has no such member.")))
         player.member = member

@@ -10,7 +10,7 @@ from sqlalchemy import delete, select, update
 from companion.clubs.club import MOST_MEMBERS, admit, open_club
 from companion.clubs.evening import EveningFormat
 from companion.clubs.organising import add_evening
-from companion.clubs.season import SeasonRules, give_season_a_measure, season_rules, store_season_rules
+from companion.clubs.season import SeasonRules, give_season_a_measure, season_rules
 from companion.clubs.seating import MOST_PLAYERS
 from companion.games.at_table import AtTable, fits_evening
 from companion.games.store import derive_again, load_games, touch_evenings
@@ -79,14 +79,14 @@ def unpack_club(scorebook_id: int, packed: PackedClub) -> None:
     club.name = club.name or packed.name
     own = season_rules(club)
     if replace(own, ranked_by=None) == SeasonRules():
-        store_season_rules(club, replace(packed.season, ranked_by=own.ranked_by))
+        club.season = replace(packed.season, ranked_by=own.ranked_by).as_stored()
     if packed.season.ranked_by:
-        give_season_a_measure(club, packed.season.ranked_by)
+        give_season_a_measure(scorebook_id, packed.season.ranked_by)
     elif counting := [evening for evening in packed.evenings if evening.in_season]:
         # An older file has no measure: its season went by the newest evening of the period.
         first, last = packed.season.period
         newest = max(reversed(counting), key=lambda evening: (first <= evening.date <= last, evening.date))
-        give_season_a_measure(club, newest.format.ranked_by)
+        give_season_a_measure(scorebook_id, newest.format.ranked_by)
     admit(scorebook_id, packed.members)
 
 

@@ -6,24 +6,24 @@ from flask.typing import ResponseReturnValue
 from companion.clubs import display
 from companion.clubs.club import (
     add_members,
+    change_club,
     club_version,
     follow_club_link,
     get_club,
-    name_club,
-    replace_members_link,
     set_member,
     table_cards,
     withdraw_cards,
 )
-from companion.clubs.evening import get_evening, newest_evening
+from companion.clubs.evening import deleted_evenings, get_evening, newest_evening
 from companion.clubs.forms import CardsForm, ClubForm, MemberForm, MembersForm, SeasonForm
-from companion.clubs.season import change_season, get_season, season_rules
+from companion.clubs.season import get_season, season_rules
 from companion.games.at_table import card_link, find_card
 from companion.printing.csv_file import write_csv
 from companion.printing.sheets import KIND, sheet
 from companion.rules.language import _, ngettext
 from companion.rules.problems import NotFound, Problem
 from companion.scorebook.players import list_players
+from companion.storage.links import new_link
 from companion.storage.models import Club
 from companion.web.access import SCOREBOOK_COOKIE, own_scorebook, required_scorebook, url_to_share
 from companion.web.assets import download
@@ -71,7 +71,7 @@ def links() -> ResponseReturnValue:
     club = get_club(required_scorebook().id)
     form = ClubForm(obj=club)
     if form.validate_on_submit():
-        name_club(club.scorebook_id, form.name.data or "")
+        change_club(club.scorebook_id, name=form.name.data)
         notify(_("The name was saved."))
         return redirect(url_for("club.links"), 303)
     cards = CardsForm.enough_for(sum(player.member for player in list_players(club.scorebook_id)))
@@ -86,7 +86,7 @@ def replace_link(which: str) -> ResponseReturnValue:
         withdraw_cards(scorebook.id)
         notify(_("The old table cards and the old members’ link no longer work. Print new cards."))
     else:
-        replace_members_link(scorebook.id)
+        change_club(scorebook.id, watch_link=new_link())
         notify(_("The members’ link was replaced. The old one no longer works."))
     return redirect(url_for("club.links"), 303)
 
@@ -106,9 +106,9 @@ def season() -> ResponseReturnValue:
     club = get_club(required_scorebook().id)
     form = SeasonForm.starting_from(season_rules(club), request.form)
     if form.validate_on_submit():
-        change_season(club.scorebook_id, form.rules)
+        change_club(club.scorebook_id, season=form.rules.as_stored())
         return redirect(url_for("club.season"), 303)
-    return _season_page(club, form, organiser=True)
+    return _season_page(club, form, organiser=True, deleted=deleted_evenings(club.scorebook_id))
 
 
 # For a table's card
@@ -202,7 +202,7 @@ def watch_season(link: str) -> ResponseReturnValue:
     club = follow_club_link(link)
     form = _season_asked_for(club)
     form.validate()
-    return _season_page(club, form, organiser=False)
+    return _season_page(club, form)
 
 
 @blueprint.get("/c/<token:link>/season.<any(pdf, html, csv):kind>")
@@ -223,7 +223,7 @@ def _season_asked_for(club: Club) -> SeasonForm:
     return SeasonForm.starting_from(season_rules(club), sent)
 
 
-def _season_page(club: Club, form: SeasonForm, organiser: bool) -> ResponseReturnValue:
+def _season_page(club: Club, form: SeasonForm, **more: object) -> ResponseReturnValue:
     version = club_version(club)
     rules = season_rules(club)
     query = {}
@@ -232,6 +232,6 @@ def _season_page(club: Club, form: SeasonForm, organiser: bool) -> ResponseRetur
         query = {name: request.args[name] for name in _SEASON_QUERY if name in request.args}
     shown = get_season(club.scorebook_id, rules)
     page = render_template(
-        "clubs/season.html", club=club, version=version, form=form, season=shown, organiser=organiser, query=query
+        "clubs/season.html", club=club, version=version, form=form, season=shown, query=query, **more
     )
     return page, form.status

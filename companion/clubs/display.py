@@ -64,12 +64,14 @@ def wall_phase(evening: EveningRecord) -> Literal["seating", "playing", "done"]:
 
 def blank_sheets(evening: EveningRecord) -> list[Blank]:
     """Returns a scoresheet for each table of the latest sitting."""
+    sitting = evening.latest
+    if sitting is None:
+        return []
+    rounds = min(evening.format.rounds, ROUNDS_ON_A_SHEET)
     sheets = []
-    for sitting in evening.sittings[-1:]:
-        for table in sitting.tables:
-            title = AtTable(evening.key.id, sitting.number, table.number, sitting.final).title
-            rounds = min(evening.format.rounds, ROUNDS_ON_A_SHEET)
-            sheets.append(Blank(str(title), evening.names_of(table.players), rounds))
+    for table in sitting.tables:
+        title = AtTable(evening.id, sitting.number, table.number, sitting.final).title
+        sheets.append(Blank(str(title), evening.names_of(table.players), rounds))
     return sheets
 
 

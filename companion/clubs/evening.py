@@ -4,12 +4,12 @@ import datetime
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 
 from companion.clubs.ranking import (
     ByPlayer,
@@ -28,7 +28,7 @@ from companion.rules.house_rules import HouseRules, with_house_rules
 from companion.rules.language import Text, _, all_of, ngettext
 from companion.rules.names import name_key, sort_key
 from companion.rules.problems import Conflict, NotFound, Problem, Refused
-from companion.scorebook.players import current_names
+from companion.scorebook.players import current_names, list_players
 from companion.storage import values
 from companion.storage.database import db, reading
 from companion.storage.models import Evening, Game, Player, StoredSeat, StoredTally
@@ -119,14 +119,10 @@ class Sitting(NamedTuple):
         return not self.has_rounds and self.playing == self.tables
 
 
-class EveningKey(NamedTuple):
-    id: int
-    scorebook_id: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class EveningRecord:
-    key: EveningKey
+    id: int
+    scorebook_id: int
     uid: str
     link: str = field(repr=False)
     title: str
@@ -163,6 +159,11 @@ class EveningRecord:
             len(self.playing),
             numbers=numbers,
         )
+
+    def require_warned(self, may_end: Collection[str] | None) -> None:
+        """Raises Conflict if a table is playing whose uid is not in `may_end`. None allows any."""
+        if may_end is not None and any(table.uid not in may_end for table in self.playing):
+            raise Conflict(Problem("still-playing", self.still_playing))
 
     @property
     def seating_version(self) -> str:
@@ -246,68 +247,76 @@ def equals_by_name(ranking: Iterable[RankedPlayer], names: Mapping[int, str]) ->
 def get_evening(scorebook_id: int, uid: str) -> EveningRecord:
     """Returns the scorebook's evening of this uid. Raises NotFound if it has none."""
     with reading():
-        return _load(Evening.scorebook_id == scorebook_id, Evening.uid == uid)
+        return load_evening(Evening.scorebook_id == scorebook_id, Evening.uid == uid)
 
 
 def follow_evening_link(link: str) -> EveningRecord:
     with reading():
-        return _load(Evening.link == link)
+        return load_evening(Evening.link == link)
 
 
 def newest_evening(scorebook_id: int, *which: ColumnElement[bool]) -> EveningRecord | None:
     with reading():
         evening_id = _newest_id(scorebook_id, *which)
-        return _load(Evening.id == evening_id) if evening_id else None
+        return load_evening(Evening.id == evening_id) if evening_id else None
 
 
-def load_evening(key: EveningKey) -> EveningRecord:
-    """Reads the evening inside a transaction that is already open."""
-    return _load(Evening.id == key.id, Evening.scorebook_id == key.scorebook_id)
+def deleted_evenings(scorebook_id: int) -> Sequence[Evening]:
+    """Returns the evenings that have games, all of which are deleted."""
+    has_games = exists().where(Game.evening_id == Evening.id)
+    deleted = select(Evening).filter_by(scorebook_id=scorebook_id).where(has_games, ~IS_SEATED)
+    with reading():
+        return db.session.scalars(deleted.order_by(*NEWEST_FIRST)).all()
+
+
+def players_for(evening: EveningRecord) -> list[Player]:
+    """Returns the scorebook's players by the alphabet, with the guests who wait for their first seat."""
+    players = list_players(evening.scorebook_id)
+    unlisted = map(name_key, without(evening.expected, (player.name for player in players)))
+    with reading():
+        guests = select(Player).filter_by(scorebook_id=evening.scorebook_id).where(Player.name_key.in_(unlisted))
+        players += db.session.scalars(guests)
+    return sorted(players, key=lambda player: sort_key(player.name))
+
+
+# The functions below run inside a transaction that is already open.
 
 
 def tell_table(evening_id: int, sitting: int, final: bool) -> FromEvening:
     """Returns what the evening decides about the games of one sitting. It answers `at_table.ask_evening`."""
-    stored = db.session.scalar(select(Evening.format).where(Evening.id == evening_id))
+    stored = db.session.scalar(select(Evening.format).filter_by(id=evening_id))
     house_rules = values.decode(EveningFormat, stored).table_ranking
-    places = {}
     if final:
-        evening = _load(Evening.id == evening_id)
-        for last_final in evening.finals[-1:]:
-            if last_final.number == sitting and not last_final.playing:
-                finalists = evening.ranking[: len(last_final.results)]
-                places = {evening.names[line.player]: line.place for line in finalists}
-    return FromEvening(house_rules, places)
+        evening = load_evening(Evening.id == evening_id)
+        finals = evening.finals
+        if finals and finals[-1].number == sitting and not finals[-1].playing:
+            finalists = [line for line in evening.ranking if line.final == len(finals)]
+            return FromEvening(house_rules, {evening.names[line.player]: line.place for line in finalists})
+    return FromEvening(house_rules)
 
 
 def load_sittings(evening_id: int) -> list[Sitting]:
-    its_games = (Game.evening_id == evening_id, ~Game.deleted)
     # The tallies hold what was played, without the handicap of someone who joined.
     rounds = func.sum(StoredTally.rounds).label("rounds")
     points = func.sum(StoredTally.points).label("points")
     seats = (
-        select(StoredSeat.game_id, StoredSeat.player_id, StoredSeat.wins, StoredSeat.place, rounds, points)
-        .add_columns(StoredSeat.has_left)
-        .select_from(StoredSeat)
-        .join(Game)
-        .outerjoin(StoredTally, (StoredTally.game_id == StoredSeat.game_id) & (StoredTally.seat == StoredSeat.seat))
-        .where(*its_games, StoredSeat.seat.is_not(None))
-        .group_by(StoredSeat.game_id, StoredSeat.number)
-        .order_by(StoredSeat.seat)
+        select(Game.id, Game.sitting, Game.final, Game.table_number, Game.uid, Game.score_link, Game.played)
+        .add_columns(Game.finished, StoredSeat.player_id, StoredSeat.wins, StoredSeat.place, StoredSeat.has_left)
+        .add_columns(rounds, points)
+        .join(Game.sitters)
+        .outerjoin(StoredTally, (StoredTally.game_id == Game.id) & (StoredTally.seat == StoredSeat.seat))
+        .where(Game.evening_id == evening_id, ~Game.deleted, StoredSeat.seat.is_not(None))
+        .group_by(Game.id, StoredSeat.game_id, StoredSeat.number)
+        .order_by(Game.sitting, Game.table_number, StoredSeat.seat)
     )
-    games = (
-        select(Game.sitting, Game.final, Game.table_number, Game.id, Game.uid)
-        .add_columns(Game.score_link, Game.played, Game.finished)
-        .where(*its_games)
-        .order_by(Game.sitting, Game.table_number)
-    )
-    connection = db.session.connection()
     seats_by_game = defaultdict(list)
-    for seat in connection.execute(seats):
-        seats_by_game[seat.game_id].append(seat)
+    for seat in db.session.connection().execute(seats):
+        seats_by_game[seat.id].append(seat)
     sittings: dict[int, Sitting] = {}
-    for game in connection.execute(games):
-        results = _table_results(seats_by_game[game.id])
-        left = [seat.player_id for seat in seats_by_game[game.id] if seat.has_left]
+    for its_seats in seats_by_game.values():
+        game = its_seats[0]
+        results = _table_results(its_seats)
+        left = [seat.player_id for seat in its_seats if seat.has_left]
         table = Table(game.table_number, game.id, game.uid, game.score_link, game.played, game.finished, results, left)
         sitting = sittings.setdefault(game.sitting, Sitting(game.sitting, game.final, []))
         sitting.tables.append(table)
@@ -331,7 +340,8 @@ def _newest_id(scorebook_id: int, *which: ColumnElement[bool]) -> int | None:
     return db.session.scalar(evenings.order_by(*NEWEST_FIRST).limit(1))
 
 
-def _load(*which: ColumnElement[bool]) -> EveningRecord:
+def load_evening(*which: ColumnElement[bool]) -> EveningRecord:
+    """Returns the evening that meets these conditions. Raises NotFound if there is none."""
     row = db.session.scalar(select(Evening).where(*which))
     if row is None:
         raise NotFound(Problem("no-such-evening", _("There is no such evening, or its link was replaced.")))
@@ -340,7 +350,8 @@ def _load(*which: ColumnElement[bool]) -> EveningRecord:
     players = db.session.execute(select(Player.id, Player.name, Player.member).where(Player.id.in_(seated))).all()
     renamed = current_names(row.scorebook_id) if row.expected or row.gone else {}
     return EveningRecord(
-        key=EveningKey(row.id, row.scorebook_id),
+        id=row.id,
+        scorebook_id=row.scorebook_id,
         uid=row.uid,
         link=row.link,
         title=row.title,

@@ -1,16 +1,15 @@
 """The organiser's pages for an evening: who is there, the seating, the paper sheets and the end."""
 
 import re
-from contextlib import suppress
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
-from companion.clubs import organising, sittings
+from companion.clubs import organising
 from companion.clubs.club import club_version, get_club, has_cards
 from companion.clubs.display import evening_table, season_table
-from companion.clubs.evening import EveningRecord, get_evening, newest_evening
+from companion.clubs.evening import EveningRecord, get_evening, newest_evening, players_for
 from companion.clubs.forms import (
     MEASURES,
     METHODS,
@@ -28,10 +27,9 @@ from companion.games.game import GameKey
 from companion.games.saving import NextRound, save_rounds
 from companion.games.store import get_game
 from companion.rules.language import _, all_of, ngettext
-from companion.rules.problems import Conflict, NotFound
+from companion.rules.problems import Conflict
 from companion.scorebook.players import list_players
 from companion.scorebook.saved_rules import list_saved_rules
-from companion.storage import values
 from companion.storage.links import TOKEN, new_link
 from companion.storage.models import Evening
 from companion.web.access import SCOREBOOK_COOKIE, own_scorebook, required_scorebook
@@ -68,35 +66,29 @@ def new_evening() -> ResponseReturnValue:
     if request.method == "GET" and not request.args:
         # With the uid in its address, Back leads from this form to the evening that it started.
         return redirect(url_for("evening.new_evening", uid=new_link()))
-    uid = request.values.get("uid") or new_link()
     scorebook = own_scorebook()
-    players = []
-    saved = []
-    newest = None
-    usual = None
-    if scorebook:
-        with suppress(NotFound):
-            if re.fullmatch(TOKEN, uid) and get_evening(scorebook.id, uid).sittings:
-                return _to_evening(uid)
-        players = list_players(scorebook.id)
-        saved = list_saved_rules(scorebook.id)
-        newest = newest_evening(scorebook.id)
-        usual = newest_evening(scorebook.id, Evening.in_season.is_(True))
+    scorebook_id = scorebook.id if scorebook else 0  # which has no players and no evenings
+    players = list_players(scorebook_id)
+    newest = newest_evening(scorebook_id)
+    usual = newest_evening(scorebook_id, Evening.in_season.is_(True))
     fields = format_fields(usual.format) if usual else {}
-    form = NewEveningForm.sent_or(fields | {"uid": uid}, saved)
+    uid = request.values.get("uid") or new_link()
+    form = NewEveningForm.sent_or(fields | {"uid": uid}, list_saved_rules(scorebook_id))
+    if re.fullmatch(TOKEN, uid) and newest_evening(scorebook_id, Evening.uid == uid):
+        return _to_evening(uid)
     if form.validate() and form.is_submitted() and (present := form.present(players)) is not None:
         count("games")
         with form.showing_problems():
             settings = form.settings
             takes_over_from = newest if newest and newest.date <= settings.date else None
             if takes_over_from:
-                organising.require_warned(takes_over_from, form.may_end.data or ())
+                takes_over_from.require_warned(form.may_end.data or ())
             scorebook, evening = organising.start_evening(scorebook, uid, settings, present)
             remember(SCOREBOOK_COOKIE, scorebook.link)
             if not evening.sittings:
-                sittings.seat_tables(evening, present)
+                organising.seat_tables(evening, present)
             if takes_over_from:
-                organising.finish_evening(takes_over_from.key)
+                organising.finish_evening(takes_over_from)
             return _to_evening(uid)
     return render_template("clubs/new.html", form=form, players=players, newest=newest, usual=usual), form.status
 
@@ -118,7 +110,7 @@ def evening(uid: str) -> str:
 def seat(uid: str, step: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
     again = step == "again"
-    players = sittings.players_for(evening)
+    players = players_for(evening)
     form = SittingForm() if request.form else SittingForm.as_it_stands(evening, players)
     evening.require_seating(form.seating_version.data)
     if form.validate_on_submit() and (present := form.present(players)) is not None:
@@ -127,7 +119,7 @@ def seat(uid: str, step: str) -> ResponseReturnValue:
             top = form.top.data
             carry = form.carry.data if top else None
             may_end = form.may_end.data or ()
-            seated = sittings.seat_tables(evening, present, top=top, carry=carry, again=again, may_end=may_end)
+            seated = organising.seat_tables(evening, present, top=top, carry=carry, again=again, may_end=may_end)
             if top:
                 _tell_of_lots(seated, present)
             return _to_evening(uid)
@@ -136,18 +128,18 @@ def seat(uid: str, step: str) -> ResponseReturnValue:
 
 @blueprint.post("/evenings/<token:uid>/take-back")
 def take_back(uid: str) -> ResponseReturnValue:
-    sittings.take_back_sitting(_own_evening(uid).key, request.form.get("seating_version"))
+    organising.take_back_sitting(_own_evening(uid), request.form.get("seating_version"))
     return _to_evening(uid)
 
 
 @blueprint.route("/evenings/<token:uid>/swap", methods=["GET", "POST"])
 def swap(uid: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
-    form = SwapForm(evening, sittings.players_for(evening))
+    form = SwapForm(evening, players_for(evening))
     evening.require_seating(form.seating_version.data)
     if form.validate_on_submit():
         with form.showing_problems():
-            swapped = sittings.swap_players(evening, form.one.data or 0, form.other.data or 0)
+            swapped = organising.swap_players(evening, form.one.data or 0, form.other.data or 0)
             names = {**evening.names, **swapped.names}
             said = _("{one} and {other} have swapped.", one=names[form.one.data], other=names[form.other.data])
             notify(said, undo=request.path, **form.data | {"seating_version": swapped.seating_version})
@@ -158,11 +150,11 @@ def swap(uid: str) -> ResponseReturnValue:
 @blueprint.route("/evenings/<token:uid>/arrive", methods=["GET", "POST"])
 def arrive(uid: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
-    players = sittings.players_for(evening)
+    players = players_for(evening)
     form = ArrivalForm(evening)
     if form.validate_on_submit() and (names := form.present(players)) is not None:
         with form.showing_problems():
-            sittings.arrive(evening, names, form.tables.get(form.table.data))
+            organising.arrive(evening, names, form.tables.get(form.table.data))
             return _to_evening(uid)
     absent = [player for player in players if player.name not in evening.present]
     return render_template("clubs/arrive.html", form=form, players=absent, evening=evening), form.status
@@ -171,12 +163,12 @@ def arrive(uid: str) -> ResponseReturnValue:
 @blueprint.route("/evenings/<token:uid>/leave", methods=["GET", "POST"])
 def leave(uid: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
-    present = [player for player in sittings.players_for(evening) if player.name in evening.present]
+    present = [player for player in players_for(evening) if player.name in evening.present]
     if request.method == "GET":
         return render_template("clubs/leave.html", players=present, evening=evening)
     for player in present:
         if str(player.id) == request.form.get("player"):
-            table = sittings.leave(evening, player)
+            table = organising.leave(evening, player)
             said = _("{name} has gone home, and will not be seated again.", name=player.name)
             notify(said, undo=url_for("evening.arrive", uid=uid), here=player.id, table=table.uid if table else "")
     return _to_evening(uid)
@@ -188,7 +180,7 @@ def paper(uid: str, sitting: int, table: int) -> ResponseReturnValue:
     games = {(each.number, at.number): at.game_id for each in evening.sittings for at in each.tables}
     if (sitting, table) not in games:
         abort(404)
-    game = get_game(GameKey(games[sitting, table], evening.key.scorebook_id))
+    game = get_game(GameKey(games[sitting, table], evening.scorebook_id))
     form = PaperForm(game)
     if form.validate_on_submit():
         with form.showing_problems():
@@ -201,11 +193,11 @@ def paper(uid: str, sitting: int, table: int) -> ResponseReturnValue:
 @blueprint.route("/evenings/<token:uid>/format", methods=["GET", "POST"])
 def change_evening(uid: str) -> ResponseReturnValue:
     evening = _own_evening(uid)
-    saved = list_saved_rules(evening.key.scorebook_id)
+    saved = list_saved_rules(evening.scorebook_id)
     form = EveningForm(data={"date": evening.date} if request.form else evening_fields(evening), saved=saved)
     if form.validate_on_submit():
         with form.showing_problems():
-            if guests := organising.change_evening(evening.key, form.settings):
+            if guests := organising.change_evening(evening, form.settings):
                 notify(
                     ngettext(
                         "{count} player came only to this evening, and is now a guest.",
@@ -219,27 +211,26 @@ def change_evening(uid: str) -> ResponseReturnValue:
 
 @blueprint.post("/evenings/<token:uid>/finish")
 def finish(uid: str) -> ResponseReturnValue:
-    organising.finish_evening(_own_evening(uid).key, request.form.getlist("may_end"))
+    organising.finish_evening(_own_evening(uid), request.form.getlist("may_end"))
     return _to_evening(uid)
 
 
 @blueprint.post("/evenings/<token:uid>/reopen")
 def reopen(uid: str) -> ResponseReturnValue:
-    organising.reopen_evening(_own_evening(uid).key)
+    organising.reopen_evening(_own_evening(uid))
     return _to_evening(uid)
 
 
 @blueprint.post("/evenings/<token:uid>/delete")
 def delete_evening(uid: str) -> ResponseReturnValue:
-    mark = organising.delete_evening(_own_evening(uid).key)
-    notify(_("The evening and its games were deleted."), undo=url_for("evening.restore_evening", uid=uid), mark=mark)
+    organising.delete_evening(_own_evening(uid))
+    notify(_("The evening and its games were deleted."), undo=url_for("evening.restore_evening", uid=uid))
     return redirect(url_for("club.season"), 303)
 
 
 @blueprint.post("/evenings/<token:uid>/restore")
 def restore_evening(uid: str) -> ResponseReturnValue:
-    evening = _own_evening(uid)
-    organising.restore_evening(evening.key, values.decode(values.Mark, request.form.get("mark", "")))
+    organising.restore_evening(_own_evening(uid))
     return _to_evening(uid)
 
 

@@ -4,7 +4,7 @@ import datetime
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from cachetools import LRUCache, cached
 from pydantic import Field
@@ -15,7 +15,7 @@ from companion.clubs.evening import EveningFormat, before_finals, equals_by_name
 from companion.clubs.ranking import ByPlayer, RankedBy, RankedPlayer, rank_season
 from companion.games.at_table import IS_SEATED, NEWEST_FIRST
 from companion.storage import values
-from companion.storage.database import db, reading, writing
+from companion.storage.database import db, reading
 from companion.storage.models import Club, Evening, Player
 
 EveningCount = Annotated[int, Field(strict=True, ge=1, le=1000)]
@@ -34,6 +34,9 @@ class SeasonRules:
     def period(self) -> tuple[datetime.date, datetime.date]:
         return self.first or datetime.date.min, self.last or datetime.date.max
 
+    def as_stored(self) -> Any:
+        return values.adapter(SeasonRules).dump_python(self, mode="json")
+
 
 class Season(NamedTuple):
     rules: SeasonRules
@@ -50,19 +53,11 @@ def season_rules(club: Club) -> SeasonRules:
     return values.decode(SeasonRules, club.season)
 
 
-def change_season(scorebook_id: int, rules: SeasonRules) -> None:
-    with writing(scorebook_id):
-        store_season_rules(open_club(scorebook_id), rules)
-
-
-def store_season_rules(club: Club, rules: SeasonRules) -> None:
-    club.season = values.adapter(SeasonRules).dump_python(rules, mode="json")
-
-
-def give_season_a_measure(club: Club, ranked_by: RankedBy) -> None:
+def give_season_a_measure(scorebook_id: int, ranked_by: RankedBy) -> None:
     """Sets the season's measure if it has none yet. From then on, only the organiser changes it."""
+    club = open_club(scorebook_id)
     rules = season_rules(club)
-    store_season_rules(club, replace(rules, ranked_by=rules.ranked_by or ranked_by))
+    club.season = replace(rules, ranked_by=rules.ranked_by or ranked_by).as_stored()
 
 
 def get_season(scorebook_id: int, rules: SeasonRules) -> Season:

@@ -137,6 +137,22 @@ def test_a_board_keeps_four_names_apart_that_differ_in_two_places(phone, host):
     assert sorted(board(".names .button").all_text_contents()) == sorted(names)
 
 
+def test_a_phone_shows_the_rounds_that_decide_a_ranking_with_penalties(phone, host):
+    evening = host.starts_evening(["Ana", "Ben"], house_rules={"scoring": "penalties"})
+    evening.plays()
+    member = phone(evening.members, viewport={"width": 320, "height": 568})
+    assert member(".ranking thead th:visible").all_inner_texts() == ["#", "Player", "Wins", "Average", "Rounds"]
+
+
+def test_the_overall_winner_is_offered_only_where_it_counts(phone):
+    organiser = phone("/club")
+    organiser("summary b").click()
+    organiser.tap("House rules")
+    expect(organiser("#ranking")).to_be_hidden()
+    tick(organiser, "Ranked by places")
+    expect(organiser("#ranking")).to_be_visible()
+
+
 def test_a_waiting_card_and_the_organiser_outlive_the_members_link(phone, host):
     evening = host.starts_evening(["Ana", "Ben"])
     table, member = phone(evening.cards()[0]), phone(evening.members)

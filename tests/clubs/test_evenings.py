@@ -212,8 +212,23 @@ def test_a_deleted_evening_comes_back_without_the_game_that_was_deleted_before(h
     page, ranking = evening.page, evening.ranking
     deleted = host.submit(f"{page}/delete")
     assert (len(ranking), "0 evenings" in words(deleted), host.games()) == (4, True, [])
-    host.submit(f"{page}/restore", mark=re.search(r'name="mark" value="([^"]+)', deleted.text)[1])
+    host.undoes(deleted)
+    host.submit(f"{page}/restore")
     assert evening.ranking == ranking
+
+
+@pytest.mark.both_databases
+def test_a_deleted_evening_is_restored_from_the_season_also_after_a_move(host, guest):
+    evening = host.starts_evening(EIGHT, title="Cup")
+    evening.plays()
+    before = host.reads("/club/season")
+    host.submit(f"{evening.page}/delete")
+    guest.upload("/import/scorebook", host.get("/scorebook.json").data)
+    assert "Cup" not in guest.reads(f"{evening.members}/season")
+    for organiser in (host, guest):
+        organiser.reads("/club/season")  # with the notice
+        organiser.submit(re.search(r"/club/evenings/\w+/restore", organiser.get("/club/season").text)[0])
+        assert organiser.reads("/club/season") == before
 
 
 @pytest.mark.parametrize(
@@ -236,7 +251,7 @@ def test_a_deleted_evening_comes_back_after_a_second_tap_or_a_new_name(host):
     page, ids = evening.page, host.player_ids()
     deleted = [host.submit(f"{page}/delete") for _ in range(2)]
     host.submit("/players", player=ids["Dee"], name="Di")
-    host.submit(f"{page}/restore", mark=re.search(r'name="mark" value="([^"]+)', deleted[1].text)[1])
+    host.undoes(deleted[1])
     assert len(evening.ranking) == 4
 
 

@@ -271,6 +271,18 @@ def test_no_undo_or_removal_restarts_the_game_of_an_earlier_sitting(host, rounds
     assert (table.state["finished"], len(table.racks)) == (True, 1)
 
 
+def test_an_earlier_game_that_was_reopened_is_in_sight_and_ends_with_the_evening(host):
+    evening = host.starts_evening(FOUR, rounds=3)
+    (table,) = evening.plays()
+    evening.seat(end_tables=True)
+    unfolded = re.compile(r'id="sitting-1"\s+open')
+    assert not unfolded.search(host.get(evening.page).text)
+    table.change(ended=False)
+    assert unfolded.search(host.get(evening.page).text)
+    evening.finish()
+    assert table.state["finished"]
+
+
 @pytest.mark.parametrize("length", [{"rounds": 2}, {"target": 100}, {"open": True}])
 def test_a_table_cannot_play_longer_than_the_others(host, length):
     (table,) = host.starts_evening(FOUR).plays()

@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 from sqlalchemy import func, select
 
-from companion.clubs.evening import EveningKey, load_evening
-from companion.clubs.sittings import seat_tables, swap_players
+from companion.clubs.evening import newest_evening
+from companion.clubs.organising import seat_tables, swap_players
 from companion.exchange import importing, scorebook_file
 from companion.exchange.matching import Matcher
 from companion.games.starting import NewGame, new_game
@@ -18,7 +18,7 @@ from companion.scorebook.views.home import summarise
 from companion.storage import limits
 from companion.storage.database import db, reading
 from companion.storage.links import follow_scorebook_link
-from companion.storage.models import Evening, Game, Player, Scorebook
+from companion.storage.models import Game, Player, Scorebook
 from tests.people import BOOKLET, Person, codes, words
 
 
@@ -37,9 +37,7 @@ def rows(app):
 
 def evening_of(person):
     scorebook = follow_scorebook_link(person.scorebook_url[-32:])
-    with reading():
-        evening_id = db.session.scalar(select(Evening.id).filter_by(scorebook_id=scorebook.id))
-        return load_evening(EveningKey(evening_id, scorebook.id))
+    return newest_evening(scorebook.id)
 
 
 def many_games(person, count):

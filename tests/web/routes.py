@@ -273,7 +273,7 @@ CLUB_ROUTES = {
     "evening.reopen": Route(SCOREBOOK_GAME),
     "evening.change_evening": Route(SCOREBOOK_GAME, TYPED_FORMAT),
     "evening.delete_evening": Route(SCOREBOOK_GAME),
-    "evening.restore_evening": Route(SCOREBOOK_GAME, {"mark": "m"}),
+    "evening.restore_evening": Route(SCOREBOOK_GAME),
 }
 ROUTES |= CLUB_ROUTES
 _PATH = {"place": 0, "seat": 0, "round_id": "r1", "edition": "classic", "check": "turn", "version": "v"}

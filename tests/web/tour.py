@@ -84,6 +84,8 @@ def spreadsheets(names, title):
 
 
 def club_tour(host, names, title):
+    deleted = host.starts_evening(names, title=title)
+    deleted.seat(), host.submit(f"{deleted.page}/delete")
     over = host.starts_evening(names, title=title, in_season=False)
     over.plays(), over.plays(top=4), over.finish()
     finished, result = over.page, f"{over.members}/evenings/{over.page[-32:]}/result"

@@ -118,6 +118,8 @@ def change_evening(evening: EveningRecord, new: EveningSettings) -> int:
 
 def finish_evening(evening: EveningRecord, may_end: Collection[str] | None = None) -> EveningRecord:
     """Ends the games and shuts out the table cards. `may_end` is as for `EveningRecord.require_warned`."""
+    if evening.finished and not evening.playing:
+        return evening
     with _changing(evening) as now:
         _end_sitting(now, may_end)
         _update(now, open_until=0)

@@ -292,9 +292,11 @@ def results_shown(scorebook_id: int) -> tuple[bool, bool]:
         return has_season, not has_season or bool(db.session.scalar(select(games)))
 
 
-def tonight(scorebook_id: int, now: datetime) -> Evening | None:
+def tonight(scorebook_id: int, now: datetime, still_open: bool = False) -> Evening | None:
     """Returns the scorebook's evening of today, if it has one."""
     today = (now - _NIGHT).date()
     query = select(Evening).where(Evening.scorebook_id == scorebook_id, IS_SEATED, Evening.date >= today)
+    if still_open:
+        query = query.where(Evening.open_until > time.time())
     with reading():
         return db.session.scalar(query.order_by(*NEWEST_FIRST).limit(1))

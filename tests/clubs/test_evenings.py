@@ -279,6 +279,8 @@ def test_the_organisers_home_leads_to_tonights_evening_and_not_to_a_table(host):
     evening = host.starts_evening(list("ABCDEFGH"))
     evening.seat()
     assert (evening.page in host.get("/").text, "/g/" in host.get("/").text) == (True, False)
+    evening.finish()
+    assert ("Resume" in host.reads("/"), host.get("/club").location) == (False, evening.page)
 
 
 def test_the_form_for_a_final_names_who_has_no_score_and_an_old_table_link_leads_on(host, guest):

@@ -106,8 +106,9 @@ def test_an_open_tournament_changes_neither_the_season_nor_the_members_nor_next_
     weekly.plays()
     before = season(host, weekly)
     tournament = host.starts_evening(["Dee", "Vic"], "xp", ranking="points", title="Open day", in_season=False)
-    tournament.plays(), tournament.plays(present=["Dee", "Vic", "Wes"]), tournament.finish()
+    tournament.plays(), tournament.plays(present=["Dee", "Vic", "Wes"])
     assert (tournament.state["title"], "Open day" in host.reads("/")) == ("Open day", True)
+    tournament.finish()
     assert (season(host, weekly), "4 members" in host.reads("/club/members")) == (before, True)
     assert "Ranked by wins · 2 rounds" in host.reads("/club/new")
 

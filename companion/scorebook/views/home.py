@@ -80,7 +80,7 @@ def home() -> ResponseReturnValue:
         games = [known for known in games if known.game.scorebook_id != scorebook.id]
         games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=False)]
         games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=True)]
-        evening = tonight(scorebook.id, on_phone())
+        evening = tonight(scorebook.id, on_phone(), still_open=True)
     games.sort(key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
     in_use = running_game()
     if in_use:  # it comes first, so that Resume, Check and Rules mean the same game

@@ -12,7 +12,7 @@ from companion.games import rounds, settings
 from companion.games.access import scorer, start_own_game, viewer
 from companion.games.changes import Change, DeclaredOpening, RoundJson, SavedRound, entry_json
 from companion.games.forms import MergeForm
-from companion.games.game import MOST_CHANGES, GameRecord
+from companion.games.game import MOST_CHANGES, OFFLINE, GameRecord
 from companion.games.history import replay
 from companion.games.merging import Undecided
 from companion.games.saving import NextRound, Outbox, UnsentRound, save_rounds
@@ -68,7 +68,8 @@ def create_game() -> Response:
     body = json_body(NewGameJson)
     began = time.time() - body.seconds_ago
     game = new_game(body, on_phone(began).date())
-    game = replace(game, history=replay([Change(at=began, setup=game.setup)]))
+    device = OFFLINE if "seconds_ago" in body.model_fields_set else ""
+    game = replace(game, history=replay([Change(at=began, setup=game.setup, device=device)]))
     had_scorebook = own_scorebook()
     scorebook, game = start_own_game(game, body.id)
     answer = game_links(game.score_link, game.watch_link)

@@ -29,6 +29,8 @@ from companion.rules.timer import Tap, Timer, follow_rounds, run_timer
 from companion.storage.links import new_link
 
 MOST_CHANGES = 20_000
+SHORTEST_ROUND_SECONDS = 180
+OFFLINE = "offline"  # the device of the first change, in a game that was begun with no connection
 
 OUTDATED = Problem("outdated", _("Another phone changed this game first."))
 GAME_OVER = Problem("game-over", _("This game is over. Reopen it, or add one more round, to play on."))
@@ -182,7 +184,9 @@ class GameRecord:
         played: Counter[int] = Counter()
         for (_day, seat), tally in self.history.tallies.items():
             played[seat] += tally.rounds
-        return turns_to_sit_out(self.setup.present, self.setup.rules.most_players, self.due_to_start, played)
+        last = next((row.result.points for row in reversed(self.score.rows) if row.counted), ())
+        playing = [seat for seat, points in enumerate(last) if points is not None]
+        return turns_to_sit_out(self.setup.present, self.setup.rules.most_players, self.due_to_start, played, playing)
 
     @cached_property
     def sitting_out(self) -> list[int]:
@@ -262,4 +266,9 @@ class GameRecord:
             return ()
         old = [each.id for each in self.history.current_rounds]
         new = [each.id for each in history.current_rounds]
+        # A round that was taken back is no longer waited for once play has gone on without it.
+        taken_back = self.taps[0].rounds_before > len(old)
+        played_on = self.taps[-1].at - self.history.steps[-1].change.at > SHORTEST_ROUND_SECONDS
+        if taken_back and played_on and len(history.rounds) > self.rounds_recorded:
+            return ()
         return follow_rounds(self.taps, old, new)

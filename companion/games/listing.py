@@ -7,7 +7,7 @@ from typing import NamedTuple
 from babel.dates import format_date
 from sqlalchemy import ColumnElement, Select, Text, and_, exists, false, or_, select, tuple_
 
-from companion.games.game import GameKey, GameRecord
+from companion.games.game import OFFLINE, GameKey, GameRecord
 from companion.games.store import load_games, recent_in_series
 from companion.rules.editions import EDITIONS
 from companion.rules.names import search_key
@@ -104,11 +104,15 @@ def latest_games(scorebook_id: int, size: int, finished: bool) -> list[GameRecor
         return _in_order(query.order_by(Game.changed_at.desc()).limit(size))
 
 
-def last_started(scorebook_id: int) -> GameRecord | None:
+def last_started(scorebook_id: int, *, online: bool = False) -> GameRecord | None:
+    """With `online`, passes over games begun with no connection, whose length nobody could choose."""
     query = select(Game.id).where(Game.scorebook_id == scorebook_id, ~Game.deleted)
     with reading():
-        games = _in_order(query.order_by(Game.id.desc()).limit(1))
-    return games[0] if games else None
+        for game_id in db.session.scalars(query.order_by(Game.id.desc()).limit(100)).all():
+            game = load_games(Game.id == game_id)[0]
+            if not online or game.history.steps[0].change.device != OFFLINE:
+                return game
+    return None
 
 
 def last_played(scorebook_id: int, series: str) -> GameRecord | None:

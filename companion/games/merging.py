@@ -7,15 +7,13 @@ from itertools import product
 from typing import NamedTuple
 
 from companion.games.changes import Change, SavedRound
-from companion.games.game import GameRecord, scores_version
+from companion.games.game import SHORTEST_ROUND_SECONDS, GameRecord, scores_version
 from companion.games.history import continued
 from companion.games.settings import lengthened_for, with_starters
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem
 from companion.rules.rounds import AWAY, round_values
 from companion.rules.scoring import score_game
-
-SHORTEST_ROUND_SECONDS = 180
 
 RoundValues = tuple[object, ...]  # the ending, then what each rack is worth
 

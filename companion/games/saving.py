@@ -15,8 +15,8 @@ from pydantic import Field
 
 from companion.games.changes import Change, RoundJson, SavedRound
 from companion.games.checks import entered_problems
-from companion.games.game import GAME_OVER, OUTDATED, GameRecord
-from companion.games.merging import SHORTEST_ROUND_SECONDS, Decision, Question, Undecided, line_up
+from companion.games.game import GAME_OVER, OUTDATED, SHORTEST_ROUND_SECONDS, GameRecord
+from companion.games.merging import Decision, Question, Undecided, line_up
 from companion.games.rounds import corrected
 from companion.games.store import changes_game
 from companion.rules.language import _

@@ -231,13 +231,16 @@ def playing_order(seats: Collection[int], starter: int) -> tuple[int, ...]:
     return tuple(sorted(seats, key=lambda seat: (seat < starter, seat)))
 
 
-def turns_to_sit_out(present: Collection[int], racks: int, starter: int, played: Counter[int]) -> Iterator[list[int]]:
-    """Yields who is due to sit out in each round to come, given how many rounds each seat has played.
+def turns_to_sit_out(
+    present: Collection[int], racks: int, starter: int, played: Counter[int], playing: Collection[int]
+) -> Iterator[list[int]]:
+    """Yields who is due to sit out in each round to come, given each seat's rounds and who played the last one.
 
-    With more players than racks, those who have sat out least are due, the last in playing order first.
+    With more players than racks, those who have sat out least are due. Among them, whoever has just sat out is spared,
+    and then the last in playing order is due first.
     """
     while True:
-        first_to_play = sorted(playing_order(present, starter), key=played.__getitem__)
+        first_to_play = sorted(playing_order(present, starter), key=lambda seat: (played[seat], seat in playing))
         playing = first_to_play[:racks]
         yield sorted(first_to_play[racks:])
         played = played + Counter(playing)

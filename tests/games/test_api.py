@@ -148,6 +148,14 @@ def test_a_game_with_the_same_id_is_the_same_game_within_its_scorebook(host, gue
     assert len({first.link, host.starts(id="saturday").link, guest.starts(id="friday").link}) == 3
 
 
+def test_games_begun_with_no_connection_do_not_change_the_length_that_is_offered(host):
+    host.starts(rounds=7)
+    for name in ("first", "second"):
+        host.starts(id=name, seconds_ago=0, open=True)
+    offered = host.form_on("/new")
+    assert (offered["length"], offered["rounds"]) == ("rounds", "7")
+
+
 def test_a_game_that_arrives_weeks_late_keeps_its_dates(host):
     host.client.set_cookie("companion-zone", "UTC")
     began = (datetime.now(UTC) - timedelta(days=21)).replace(hour=23)

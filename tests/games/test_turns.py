@@ -1,5 +1,8 @@
 """Whose turn it is to sit out, and the timer of a round."""
 
+import time
+from itertools import pairwise
+
 import pytest
 
 from tests.people import AWAY, BOOKLET, FOUR, codes, fields_in, words
@@ -28,6 +31,13 @@ def play_as_proposed(game):
 def test_those_who_sat_out_least_are_due_and_do_not_start(host, players, turns):
     game = host.starts(players=players, open=True)
     assert [play_as_proposed(game) for _ in turns] == turns
+
+
+def test_six_share_the_turns_evenly_and_nobody_sits_out_twice_running(host):
+    game = host.starts(players=[*FIVE, "Fay"], open=True)
+    turns = [set(play_as_proposed(game)[0]) for _ in range(12)]
+    assert all(earlier.isdisjoint(later) for earlier, later in pairwise(turns))
+    assert all(set.union(*turns[first : first + 3]) == set(range(6)) for first in (0, 3, 6, 9))
 
 
 def test_a_box_for_six_a_redeal_and_a_leaver_give_nobody_else_a_turn_out(host):
@@ -81,6 +91,21 @@ def test_the_timer_outlasts_changes_to_earlier_rounds_and_ends_with_its_own(host
     game.redo()
     assert game.state["clock"] == running
     game.play(BOOKLET[0])
+    assert game.state["clock"] is None
+
+
+@pytest.mark.parametrize("redone", [False, True])
+def test_the_timer_ends_with_the_next_round_when_play_went_on_after_an_undo(host, monkeypatch, redone):
+    game = host.starts(playing=BOOKLET[:2], open=True)
+    game.tap("start")
+    game.undo()
+    later = time.time() + 200
+    monkeypatch.setattr(time, "time", lambda: later)
+    game.tap("drew")
+    if redone:
+        game.redo()
+    assert game.state["clock"]
+    game.play(BOOKLET[2])
     assert game.state["clock"] is None
 
 

@@ -50,7 +50,7 @@ def new_game() -> ResponseReturnValue:
     scorebook = own_scorebook()
     earlier = recent_names(scorebook.id) if scorebook else []
     saved = list_saved_rules(scorebook.id) if scorebook else []
-    last = last_started(scorebook.id) if scorebook else None
+    last = last_started(scorebook.id, online=True) if scorebook else None
     form = NewGameForm.sent_or(next_game_fields(last.setup) if last else {}, saved)
     wanted = form.new_game(earlier)
     if wanted:

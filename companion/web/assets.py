@@ -23,11 +23,13 @@ _TYPES = {
 
 # The styles of each kind of page are served as one file, which saves a slow phone its round trips.
 _BUNDLES = {
-    "pages.css": "web/* web/pages/* referee/rules/* games/chart games/finish scorebook/* clubs/* exchange/* hosting/*",
+    "pages.css": "web/* web/parts/* web/pages/* referee/rules/* games/chart games/finish "
+    "scorebook/* clubs/* exchange/* hosting/*",
     "game.css": "web/* games/board/* games/*",
-    "game-pages.css": "web/* games/board/* games/* games/pages/*",
-    "checks.css": "web/* referee/*",
-    "wall.css": "web/* clubs/wall/*",
+    "merge.css": "web/parts/choice games/pages/merge",
+    "game-pages.css": "web/* web/parts/* games/board/* games/* games/pages/*",
+    "checks.css": "web/* web/parts/* referee/*",
+    "wall.css": "web/* web/parts/* clubs/wall/*",
     "paper.css": "web/0-tiles printing/*",
 }
 

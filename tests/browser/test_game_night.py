@@ -5,6 +5,11 @@ from tests.people import AWAY, BOOKLET, FOUR, pdf_pages
 
 SMALL = {"viewport": {"width": 320, "height": 568}}
 
+IS_INSIDE = """((selector) => (node) => {
+  const [inner, outer] = [node, node.closest(selector)].map((each) => each.getBoundingClientRect());
+  return inner.bottom <= outer.bottom + 0.5 && inner.right <= outer.right + 0.5;
+})"""
+
 
 def in_sight(phone, selector):
     """Whole, and not behind the tabs."""
@@ -144,7 +149,28 @@ def test_five_or_six_stand_over_their_own_totals_and_fit_a_small_phone_to_the_fi
 
     plays_a_round()
     expect(ana(".places .cut").first).to_have_text(names[1])
-    assert in_sight(ana, ".winner, .places li, .chart, .next .primary")
+    assert in_sight(ana, ".winner, .places li, .chart, .next .primary, .undo button")
+
+
+def test_a_family_of_five_reads_its_board_its_rounds_and_its_finish_on_a_short_phone(phone, server):
+    names = ["Margaret", "Harold", "Sue", "Christopher", "Ben"]
+    game = server.new_game(players=names, rounds=2, house_rules={"scoring": "penalties"})
+    ana = phone(game["score_url"], viewport={"width": 375, "height": 667})
+    expect(ana(".column-names")).to_be_hidden()
+    expect(ana(".names a:not(.primary)")).to_have_text("Ben")
+    ana.enter("Margaret", "5 7 > 1 3 > 9 >")
+    expect(ana(".seats .rank")).to_have_text(["1st", "4th", "2nd", "3rd", ""])
+    expect(ana(".badge")).to_have_count(2)
+    assert ana(".badge").evaluate_all(f"(nodes) => nodes.every({IS_INSIDE}('li'))")
+
+    ana(".rounds a").click()
+    ana.shows("Margaret went out.")
+    assert in_sight(ana, "[data-correct]")
+    ana.page.go_back()
+    ana.enter("Harold", "1 > 2 > 3 >")
+    ana.shows("Margaret wins")
+    expect(ana(".heading span").last).to_contain_text("25")
+    assert ana(".heading span").evaluate_all(f"(nodes) => nodes.every({IS_INSIDE}('h1'))")
 
 
 def test_someone_sits_out_joins_and_leaves_on_the_pad(phone, server):

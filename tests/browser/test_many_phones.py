@@ -124,6 +124,22 @@ def test_the_later_phone_is_asked_on_one_screen_and_can_reorder_or_decide_later(
     assert racks(server, game) == [["9", ""], ["", "5"]]
 
 
+def test_the_question_opens_at_this_phones_round_and_says_in_sight_why_it_is_asked_again(phone, ana, server, game):
+    for number in range(1, 5):
+        ana.enter("Ana", f"{number} >")
+        ana.shows(f"Round {number} was saved.")
+    ben = phone(game["score_url"], viewport={"width": 320, "height": 568})
+    ben.enter("Ana", "5 >")
+    expect(ben("#merge .ours [type=radio]").first).to_be_in_viewport()
+    expect(ben("#merge h1")).to_be_in_viewport()
+    ana.tap("Undo")
+    ana.shows_totals("+6 −6")
+    ben.settles()
+    ben("#merge .ours [type=radio]").nth(1).check()
+    ben("#merge .primary").click()
+    expect(ben("#merge .notice.bad")).to_be_in_viewport(ratio=1)
+
+
 def test_a_lost_reply_to_the_answer_leaves_nothing_called_unsaved(ana, server, game):
     def lose_the_reply(route):
         url = route.request.url.replace("scoreboard.test", "127.0.0.1")

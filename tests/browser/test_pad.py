@@ -79,3 +79,13 @@ def test_the_pad_says_to_tap_tiles_until_a_round_is_saved(phone, server):
     ana.shows("Round 1 was saved.")
     ana.enter("Ana", "2")
     expect(hint).to_be_hidden()
+
+
+def test_six_players_the_hint_and_a_long_name_all_fit_a_small_phone(phone, server):
+    game = server.new_game("xp", ["Margaret", "Christopher", "Sue", "Harold", "Ben", "Maximiliane"])
+    ana = phone(game["score_url"], **SMALL)
+    ana.enter("Maximiliane", "12 13 j")
+    expect(ana("#ending-in-words")).to_have_text("Maximiliane went out")
+    for each in ana("#ending-in-words, #racks li, #tap-tiles").all():
+        expect(each).to_be_in_viewport(ratio=0.99)
+    assert ana("#onward").evaluate("(button) => button.scrollHeight <= button.clientHeight")

@@ -15,6 +15,8 @@ function fillBoard() {
   $("#board").append(template.content);
   // Each list of names on the board is in seat order.
   all("#board .cut").forEach((node, place) => node.replaceChildren(el("span", {}, names[place % names.length])));
+  const beginnings = new Set(names.map((name) => name.slice(0, 3)));
+  $("#board").classList.toggle("alike", beginnings.size < names.length);
   const longest = Math.max(4, ...names.map((name) => name.length));
   for (const node of all(".name, .names")) node.style.setProperty("--letters", Math.min(longest, 11));
   $(".names").classList.toggle("letters-9", longest > 5);

@@ -89,6 +89,9 @@ function draw() {
     total.after(el("span", { class: "pending wins" }, won));
     if (sittingOut().includes(seat)) total.after(el("span", { class: "pending badge gone" }, say("sitsOut")));
   });
+  for (const name of all(".names a")) {
+    name.classList.toggle("primary", !sittingOut().includes(Number(name.dataset.ending)));
+  }
   if (counted.length) $(".heading", table).append(el("p", { class: "pending" }, say("provisional")));
 }
 

@@ -73,6 +73,7 @@ function drawEnding(draft, game) {
   const option = (value, text) => new Option(text, value, false, value === draft.winner);
   const winners = atTable(draft, game).map((seat) => option(seat, say("nameWentOut", { name: game.names[seat] })));
   $("#ending").replaceChildren(...winners, option("blocked", say("isBlocked")));
+  $("#ending-in-words").textContent = $("#ending").selectedOptions[0]?.text;
   const gain = gainOf(draft, game, draft.winner);
   $("#gain").textContent = gain ? signed(gain) : "";
   $("#blocked-rule").hidden = draft.winner !== "blocked";

@@ -3,7 +3,13 @@ import { $, ask, el, parse, refresh, settle } from "../../web/dom.js";
 import { renewed, without } from "./outbox.js";
 import { change, flush } from "./sender.js";
 
-export function decide(batch, html) {
+// The scoreboard leaves out these styles. Without them the question is plain, but can still be answered.
+const styles = el("link", { rel: "stylesheet", href: new URL("../../../merge.css", import.meta.url) });
+const styled = new Promise((resolve) => (styles.onload = styles.onerror = resolve));
+document.head.append(styles);
+
+export async function decide(batch, html) {
+  await styled;
   if ($("#merge")) return;
   const dialog = el("dialog", { class: "merge", "aria-labelledby": "merge-title", onclose: () => dialog.remove() });
   const show = (form) => {
@@ -43,4 +49,13 @@ export function decide(batch, html) {
   document.body.append(dialog);
   dialog.showModal();
   $("h1", dialog).focus();
+  showOurs(dialog);
+}
+
+// Rounds that are saved already may come first, but the question is about those from this phone.
+function showOurs(dialog) {
+  const ours = $(".ours", dialog).getBoundingClientRect();
+  const hidden = ours.bottom - $(".decide", dialog).getBoundingClientRect().top;
+  const above = ours.top - $("header", dialog).getBoundingClientRect().bottom;
+  dialog.scrollBy(0, Math.min(hidden, above));
 }

@@ -17,6 +17,7 @@ from companion.rules.language import ENGLISH, Language, reader
 from companion.web.phone import cookie, remember
 
 LANGUAGE_COOKIE = "companion-language"
+_STARTS_IN_HEBREW = re.compile("\N{FIRST STRONG ISOLATE}*[\N{HEBREW LETTER ALEF}-\N{HEBREW LETTER TAV}]")
 
 
 class Catalogue(Language):
@@ -47,6 +48,9 @@ class Catalogue(Language):
         return GNUTranslations(io.BytesIO(compiled.getvalue()))
 
     def join(self, words: Sequence[str], either: bool) -> str:
+        # Hebrew's "and" is a prefix. Before a digit or another alphabet it takes a hyphen, which Babel leaves out.
+        if self.code == "he" and not either and len(words) > 1 and not _STARTS_IN_HEBREW.match(words[-1]):
+            words = [*words[:-1], "\N{HEBREW PUNCTUATION MAQAF}" + words[-1]]
         return format_list(words, "or" if either else "standard", self.locale)
 
 

@@ -134,6 +134,19 @@ def test_tiles_are_typed_in_the_readers_colour_words(make_app, language, typed):
 
 
 @pytest.mark.parametrize(
+    ("words", "joined"),
+    [
+        (["5", "6", "7"], "5, 6 ו־7"),
+        (["דנה", "\u2068Dan\u2069"], "דנה ו־\u2068Dan\u2069"),
+        (["Dan", "\u2068דנה\u2069"], "Dan ו\u2068דנה\u2069"),
+        (["7"], "7"),
+    ],
+)
+def test_a_hebrew_list_has_a_hyphen_before_a_digit_or_a_latin_letter(make_app, words, joined):
+    assert make_app("real").extensions["languages"]["he"].join(words, either=False) == joined
+
+
+@pytest.mark.parametrize(
     ("language", "name", "shown"),
     [("en", "Dan K.", "Dan K."), ("en", "שרה", "\u2068שרה\u2069"), ("he", "Dan K.", "\u2068Dan K.\u2069")],
 )

@@ -16,7 +16,7 @@ from companion.storage.links import new_link, open_scorebook
 from companion.storage.models import Club, Evening, Game, Player, Scorebook, TableCard
 
 MOST_MEMBERS = 1000
-TOO_MANY_MEMBERS = Problem("too-many-members", _("A club has at most {most} members.", most=MOST_MEMBERS))
+TOO_MANY_MEMBERS = Problem("too-many-members", _("A club can have at most {most} members.", most=MOST_MEMBERS))
 
 
 def get_club(scorebook_id: int) -> Club:
@@ -44,7 +44,7 @@ def follow_club_link(link: str) -> Club:
     with reading():
         club = db.session.scalar(select(Club).where(Club.watch_link == link))
     if club is None:
-        why = _("This members’ link no longer works. The new one is on the organiser’s Cards page.")
+        why = _("This link or card no longer works. Ask the organiser for the new one.")
         raise NotFound(Problem("link-gone", why))
     return club
 
@@ -119,7 +119,7 @@ def set_member(scorebook_id: int, player_id: int, member: bool) -> str:
     with writing(scorebook_id):
         player = db.session.scalar(select(Player).filter_by(scorebook_id=scorebook_id, id=player_id))
         if player is None:
-            raise NotFound(Problem("no-such-player", _("This club has no such member.")))
+            raise NotFound(Problem("no-such-player", _("This person is not a member of the club.")))
         player.member = member
         return player.name
 

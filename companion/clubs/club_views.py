@@ -61,7 +61,7 @@ def change_member() -> ResponseReturnValue:
     form.require_valid()
     name = set_member(scorebook.id, form.player.data or 0, form.back.data)
     if not form.back.data:
-        said = _("{name} is no longer a member. Their results stay.", name=name)
+        said = _("{name} is no longer a member. Their results are kept.", name=name)
         notify(said, undo=request.path, player=form.player.data, back="yes")
     return redirect(url_for("club.members"), 303)
 
@@ -87,7 +87,7 @@ def replace_link(which: str) -> ResponseReturnValue:
         notify(_("The old table cards and the old members’ link no longer work. Print new cards."))
     else:
         change_club(scorebook.id, watch_link=new_link())
-        notify(_("The members’ link was replaced. The old one no longer works."))
+        notify(_("The link was replaced. The old link no longer works."))
     return redirect(url_for("club.links"), 303)
 
 
@@ -119,7 +119,7 @@ def table(link: str) -> ResponseReturnValue:
     """Leads to the table's game, or waits for one."""
     card = find_card(link)
     if card is None:
-        raise NotFound(Problem("link-gone", _("This table card no longer works. Ask the organiser for the new one.")))
+        raise NotFound(Problem("link-gone", _("This link or card no longer works. Ask the organiser for the new one.")))
     club = get_club(card.scorebook_id)
     version = club_version(club)
     card = find_card(link) or card  # again, so that no game is missed that this version includes
@@ -192,7 +192,7 @@ def evening_sheet(link: str, uid: str, part: str, kind: str) -> Response:
 @blueprint.get(f"/c/<token:link>/evenings/<token:uid>/scoresheets.{KIND}")
 def scoresheets(link: str, uid: str, kind: str) -> Response:
     evening = get_evening(follow_club_link(link).scorebook_id, uid)
-    name = f"{evening.date} {_('Scoresheets')}"
+    name = f"{evening.date} {_('Scoresheet')}"
     blanks = display.blank_sheets(evening)
     return sheet("clubs/scoresheets", name, kind, edition=evening.format.rules, played_on=evening.date, blanks=blanks)
 

@@ -49,7 +49,7 @@ class EveningFormat:
 
     def __post_init__(self) -> None:
         if self.ranking == "points" and not self.rules.gives_points:
-            why = _("{edition} gives no points, so rank by wins or by places.", edition=self.rules.name)
+            why = _("{edition} has no points, so rank the players by wins or by places.", edition=self.rules.name)
             raise Refused(Problem("no-points", why, field="ranking"))
 
     @cached_property
@@ -174,7 +174,7 @@ class EveningRecord:
     def require_seating(self, version: str | None) -> None:
         """Raises Conflict unless this is the `seating_version`."""
         if version != self.seating_version:
-            why = _("The seating has changed in the meantime, so nothing was done. This is how it is now.")
+            why = _("The seating has changed in the meantime, so nothing was done. This page shows the new seating.")
             raise Conflict(Problem("seated-meanwhile", why))
 
     @property
@@ -344,7 +344,9 @@ def load_evening(*which: ColumnElement[bool]) -> EveningRecord:
     """Returns the evening that meets these conditions. Raises NotFound if there is none."""
     row = db.session.scalar(select(Evening).where(*which))
     if row is None:
-        raise NotFound(Problem("no-such-evening", _("There is no such evening, or its link was replaced.")))
+        raise NotFound(
+            Problem("no-such-evening", _("This evening was not found. It may have been deleted, or its link replaced."))
+        )
     sittings = load_sittings(row.id)
     seated = added_up(sitting.results for sitting in sittings)
     players = db.session.execute(select(Player.id, Player.name, Player.member).where(Player.id.in_(seated))).all()

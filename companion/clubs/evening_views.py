@@ -141,7 +141,7 @@ def swap(uid: str) -> ResponseReturnValue:
         with form.showing_problems():
             swapped = organising.swap_players(evening, form.one.data or 0, form.other.data or 0)
             names = {**evening.names, **swapped.names}
-            said = _("{one} and {other} have swapped.", one=names[form.one.data], other=names[form.other.data])
+            said = _("{one} and {other} have swapped seats.", one=names[form.one.data], other=names[form.other.data])
             notify(said, undo=request.path, **form.data | {"seating_version": swapped.seating_version})
             return _to_evening(uid)
     return render_template("clubs/swap.html", form=form, evening=evening), form.status
@@ -200,8 +200,8 @@ def change_evening(uid: str) -> ResponseReturnValue:
             if guests := organising.change_evening(evening, form.settings):
                 notify(
                     ngettext(
-                        "{count} player came only to this evening, and is now a guest.",
-                        "{count} players came only to this evening, and are now guests.",
+                        "{count} player came only to this evening, and is now listed as a guest.",
+                        "{count} players came only to this evening, and are now listed as guests.",
                         guests,
                     )
                 )
@@ -250,4 +250,10 @@ def _tell_of_lots(evening: EveningRecord, present: list[str]) -> None:
     left_out = [name for name in evening.names_of(level) if name in present]
     if left_out:
         names = all_of(left_out)
-        notify(_("Players were level for the final’s last seat, so lots were drawn. Left out: {names}.", names=names))
+        notify(
+            _(
+                "Players were tied for the last seat in the final, so the app chose at random. Not in the "
+                "final: {names}.",
+                names=names,
+            )
+        )

@@ -73,7 +73,7 @@ def read_names(text: str) -> list[str]:
 
 
 class MembersForm(AsksWhichPlayer):
-    names = TextAreaField(_("New names, one to a line"), [readable_by(read_names)], default="")
+    names = TextAreaField(_("New names, one on each line"), [readable_by(read_names)], default="")
 
     def new_names(self, known: Sequence[Player]) -> list[str] | None:
         """Returns the typed names, or None while the page has to ask who was meant."""
@@ -109,7 +109,7 @@ class ArrivalForm(TurnoutForm):
 class EveningForm(RulesForm):
     title = StringField(_("Title"), [Fits(values.Title)], default="")
     date = DateField(_("Date"), [Optional(), Fits(values.TypedDay)], default=today)
-    out_of_season = BooleanField(_("Keep this evening out of the season"))
+    out_of_season = BooleanField(_("Do not count this evening in the season"))
     rounds = NumberField(_("Rounds in a sitting"), values.RoundCount, required=True, default=EveningFormat.rounds)
     seating = ChoiceField(_("Seating"), METHODS, default=EveningFormat.seating)
     measure = ChoiceField(_("Ranking"), MEASURES, default=EveningFormat.ranking)  # `ranking` is a house rule
@@ -168,8 +168,8 @@ class SittingForm(TurnoutForm):
 
 class SwapForm(Form):
     seating_version = HiddenField(default="")
-    one = ChoiceField(_("This player"))
-    other = ChoiceField(_("Swaps with"))
+    one = ChoiceField(_("Player"))
+    other = ChoiceField(_("Swaps seats with"))
 
     def __init__(self, evening: EveningRecord, players: Sequence[Player]) -> None:
         super().__init__(seating_version=evening.seating_version)
@@ -229,7 +229,7 @@ class PaperForm(Form):
             round_id = new_link()
             with problems.at(str(row)):
                 if not blocked and 0 not in racks:
-                    raise Refused(Problem("no-winner", _("Type 0 for the player who won this round.")))
+                    raise Refused(Problem("no-winner", _("Type 0 for the winner of each round.")))
                 rounds[str(row)] = values.decode(UnsentRound, {"key": round_id, "id": round_id, **entry, **timing})
         refuse(problems)
         if not rounds:
@@ -249,7 +249,7 @@ class PaperForm(Form):
 
 class SeasonForm(PeriodForm):
     first = DateField(_("From"), [Optional(), Fits(values.TypedDay)])
-    best = NumberField(_("Best evenings that count"), EveningCount)
+    best = NumberField(_("How many of each player’s best evenings count?"), EveningCount)
     measure = ChoiceField(_("Ranking"), MEASURES)
     scoring = ChoiceField(HOUSE_RULES["scoring"].label, HOUSE_RULES["scoring"].choices)
 

@@ -229,14 +229,16 @@ def _choose_seats(evening: EveningRecord, present: Sequence[str], top: int | Non
     check_turnout(len(present))
     refuse(same_names(present))
     if len(evening.sittings) >= MOST_SITTINGS:
-        raise Refused(Problem("too-many-sittings", _("An evening has at most {most} sittings.", most=MOST_SITTINGS)))
+        raise Refused(
+            Problem("too-many-sittings", _("An evening can have at most {most} sittings.", most=MOST_SITTINGS))
+        )
     ids = {name_key(name): player for player, name in evening.names.items()}
     # Someone who has not been seated yet may have no id, so a number below 0 stands in.
     names = {ids.get(name_key(name), -number): name for number, name in enumerate(present, 1)}
     if top is not None:
         seating = seat_final(names, top, evening.places, Random())
     elif evening.latest and evening.latest.final:
-        raise Refused(Problem("after-the-final", _("Only another final can follow a final."), field="top"))
+        raise Refused(Problem("after-the-final", _("After a final, you can only play another final."), field="top"))
     elif evening.format.seating == "rank" and evening.places:
         seating = fill(leaders_first(names, evening.places, Random()))
     else:
@@ -259,7 +261,7 @@ def _delete_latest_sitting(evening: EveningRecord) -> None:
     """Raises Conflict if one of its tables has played a round."""
     for game in _games_at(evening.tables):
         if game.score.has_begun or game.history.current_rounds:
-            why = _("A table has already played a round, so this sitting stays as it is.")
+            why = _("One of the tables has already played a round, so this sitting can no longer be changed.")
             raise Conflict(Problem("has-rounds", why))
         db.session.execute(delete(Game).where(Game.id == game.id))
 
@@ -301,7 +303,7 @@ def _change_game(game: GameRecord, **settings: Any) -> None:
         changed = with_settings(game, Settings(**settings))
     except Refused as refused:
         problem = refused.problems[0]
-        raise Refused(Problem(problem.code, _("{game}: {why}", game=game.title, why=problem.text))) from None
+        raise Refused(Problem(problem.code, _("{name}: {value}", name=game.title, value=problem.text))) from None
     if changed is not game:
         save_game(game, changed)
 
@@ -319,7 +321,9 @@ def swap_players(evening: EveningRecord, one: int, other: int) -> EveningRecord:
     with _changing(evening) as now:
         now.require_seating(evening.seating_version)
         if one == other or not tables or stand_ins.keys() - names_in(now.scorebook_id):
-            raise Refused(Problem("no-such-player", _("Choose two different players, at least one with a seat.")))
+            raise Refused(
+                Problem("no-such-player", _("Choose two different players. At least one of them must have a seat."))
+            )
         # This is no change in the games' histories, because Undo at one table would leave somebody at both.
         for table in tables:
             for player in stand_ins.keys() & table.players:
@@ -333,7 +337,9 @@ def arrive(evening: EveningRecord, names: Sequence[str], table: Table | None) ->
     """Notes that these players have come. They join the game at `table`, or else wait for the next sitting."""
     if table:
         if len(names) > table.free_seats:
-            raise Refused(Problem("player-count", _("Table {number} has too few free seats.", number=table.number)))
+            raise Refused(
+                Problem("player-count", _("Table {number} does not have enough free seats.", number=table.number))
+            )
         for name in names:
             join(GameKey(table.game_id, evening.scorebook_id), name)
     with _changing(evening) as now:

@@ -6,7 +6,7 @@ from math import ceil, inf
 from random import Random
 
 from companion.rules.editions import FEWEST_PLAYERS
-from companion.rules.language import _
+from companion.rules.language import _, for_programs
 from companion.rules.problems import Problem, Refused
 
 Seating = tuple[tuple[int, ...], ...]  # the players at each table of one sitting, table 1 first
@@ -57,7 +57,7 @@ def leaders_first(players: Iterable[int], places: Mapping[int, int], random: Ran
 def seat_final(present: Iterable[int], top: int, places: Mapping[int, int], random: Random) -> Seating:
     """Returns a sitting of the best `top` players who are still here. Raises Refused if there cannot be one."""
     if top not in FINALS:
-        raise Refused(Problem("final-size", _("A final is for the top 4 or the top 8."), field="top"))
+        raise Refused(Problem("final-size", for_programs("A final is for the top 4 or the top 8."), field="top"))
     candidates = [player for player in present if player in places]
     if len(candidates) < top:
         text = _("A final for the top {top} needs {top} players who have played and are still here.", top=top)

@@ -8,7 +8,7 @@ from companion.exchange.forms import ImportForm
 from companion.exchange.proposal import ReadingQuestion
 from companion.exchange.uploads import LARGEST_SHEET, import_upload, is_heavy, new_import, run
 from companion.games.api import game_links
-from companion.rules.language import _, ngettext, one_of, quoted
+from companion.rules.language import for_programs, ngettext, one_of, quoted
 from companion.rules.problems import Conflict, Problem, Refused
 from companion.web.access import SCOREBOOK_COOKIE
 from companion.web.calls import created, full_url
@@ -26,11 +26,11 @@ _FORM_TYPES = ("", "text/plain", "application/x-www-form-urlencoded", "multipart
 @takes_up_to(LARGEST_SHEET)
 def import_games() -> Response:
     if request.mimetype in _FORM_TYPES:
-        abort(415, _("Send the file as text/csv, application/json or application/octet-stream."))
+        abort(415, for_programs("Send the file as text/csv, application/json or application/octet-stream."))
     form = ImportForm(request.args)
     for name in request.args:
         if name not in form and name != "lang":
-            why = _("There is no parameter “{name}”. Check its spelling.", name=quoted(name))
+            why = for_programs("There is no parameter “{name}”. Check its spelling.", name=quoted(name))
             raise Refused(Problem("unknown-field", why, field=quoted(name)))
     form.require_valid()
     upload = form.upload(request.get_data(), request.args)
@@ -70,8 +70,10 @@ def _with_parameter(problem: Problem) -> Problem:
         return problem
     if problem.answers:
         parameters = one_of(f"{problem.field}={answer}" for answer in problem.answers)
-        text = _("{question} Say so with {parameters}.", question=problem.text, parameters=parameters)
+        text = for_programs("{question} Say so with {parameters}.", question=problem.text, parameters=parameters)
     else:
         example = f"{problem.field}={problem.example}"
-        text = _("{question} Say so with a parameter such as {example}.", question=problem.text, example=example)
+        text = for_programs(
+            "{question} Say so with a parameter such as {example}.", question=problem.text, example=example
+        )
     return replace(problem, text=text)

@@ -63,12 +63,12 @@ def read_bg_stats(data: bytes) -> tuple[list[FileGame], list[LeftOut]]:
     try:
         export = _Export.model_validate_json(data)
     except ValidationError:
-        raise Refused(Problem("not-bg-stats", _("This is not a whole export from BG Stats."))) from None
+        raise Refused(Problem("not-bg-stats", _("This file is not a complete export from BG Stats."))) from None
     players: dict[int | None, _Player] = {player.id: player for player in export.players}
     highest_wins = {game.id: game.highest_wins for game in export.games if game.bgg_id == RUMMIKUB}
     plays = [play for play in export.plays if play.game_ref_id in highest_wins]
     if not plays:
-        text = _("This BG Stats file holds no plays of Rummikub, which is game {id} at BoardGameGeek.", id=RUMMIKUB)
+        text = _("This BG Stats file has no games of Rummikub (number {id} at BoardGameGeek).", id=RUMMIKUB)
         raise Refused(Problem("other-game", text))
 
     games = []
@@ -79,7 +79,7 @@ def read_bg_stats(data: bytes) -> tuple[list[FileGame], list[LeftOut]]:
             game, note = _game(play, players, highest_wins[play.game_ref_id])
         except Refused as refused:
             fault = refused.problems[0]
-            notes.append(Problem(fault.code, _("The play of {date} is left out. {why}", date=date, why=fault.text)))
+            notes.append(Problem(fault.code, _("The game of {date} is left out. {why}", date=date, why=fault.text)))
             continue
         games.append(game)
         if note:
@@ -89,7 +89,9 @@ def read_bg_stats(data: bytes) -> tuple[list[FileGame], list[LeftOut]]:
     left_out = [LeftOut(note.text) for note in notes]
     if others := len(export.plays) - len(plays):
         text = ngettext(
-            "{count} play of another game is left out.", "{count} plays of other games are left out.", others
+            "{count} game is left out because it is not Rummikub.",
+            "{count} games are left out because they are not Rummikub.",
+            others,
         )
         left_out.append(LeftOut(text))
     return games, left_out
@@ -98,9 +100,9 @@ def read_bg_stats(data: bytes) -> tuple[list[FileGame], list[LeftOut]]:
 def _game(play: _Play, players: Mapping[int | None, _Player], highest_wins: bool) -> tuple[FileGame, Text | None]:
     """Returns the game, and a note if it cannot keep all that the play says. Refuses a play that cannot count."""
     if play.ignored:
-        raise Refused(Problem("ignored-play", _("BG Stats ignores it in its own statistics.")))
+        raise Refused(Problem("ignored-play", _("In BG Stats, this game is marked to be ignored.")))
     if play.uses_teams:
-        raise Refused(Problem("team-play", _("It was played in teams.")))
+        raise Refused(Problem("team-play", _("This game was played in teams.")))
     seats = sorted(play.player_scores, key=lambda seat: seat.seat_order or 0)
     names = []
     for number, seat in enumerate(seats, 1):
@@ -120,16 +122,20 @@ def _game(play: _Play, players: Mapping[int | None, _Player], highest_wins: bool
     note = None
     if len(totals) < len(names):
         if totals or ranks:
-            note = _("The play of {date} lacks a score, so only its winner is kept.", date=date)
+            note = _("A score is missing from the game of {date}, so only its winner is kept.", date=date)
         totals = {}
     if not any(totals.values()) and not winners:
-        raise Refused(Problem("no-result", _("It lacks a score, and no winner is marked.")))
+        raise Refused(Problem("no-result", _("A score is missing, and no winner is marked.")))
 
     # The ranks go before the app's setting for the game, and so does a winner who was marked by hand.
     ways = ["signed", "penalties"] if highest_wins else ["penalties", "signed"]
     ways.sort(key=lambda way: not _agree(ranks, totals, way))
     if not note and not _agree(ranks, totals, ways[0]):
-        note = _("The play of {date} is ranked against its scores. After the winner, the scores decide.", date=date)
+        note = _(
+            "In the game of {date}, the places do not match the scores. The winner is kept, and the other "
+            "places follow the scores.",
+            date=date,
+        )
     game = FileGame(names=names, date=date, totals=totals, uid=play.uuid or "")
     for way in ways if any(totals.values()) else ():
         best = max(totals.values()) if way == "signed" else min(totals.values())

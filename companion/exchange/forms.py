@@ -29,15 +29,15 @@ _PLAIN_CHOICES = ("scores", "steps", "restart", "dates", "year", "one_game", "un
 _READINGS = STEPS | {
     "running-totals": _("Running totals"),
     "totals": _("Totals of whole games"),
-    "wins": _("Wins in whole games"),
+    "wins": _("Rounds won in whole games"),
 }
 DIFFERING = {
-    "replace": _("The file is right. Move what is here to Deleted games."),
-    "skip": _("What is here is right. Do not add the file’s version."),
+    "replace": _("The file is right. Move the scorebook’s version to Deleted games."),
+    "skip": _("The scorebook is right. Do not add the file’s version."),
     "add": _("They are different games. Count them all."),
-    "keep-both": _("I am not sure. Keep both, and leave the file’s version out of the standings."),
+    "keep-both": _("I am not sure. Keep both, but do not count the file’s version in the standings."),
 }
-_WAYS_ROUND = {False: _("The players stand side by side."), True: _("The players stand one below the other.")}
+_WAYS_ROUND = {False: _("The names are side by side."), True: _("The names are one below the other.")}
 
 
 def _or_unsaid(label: Text | None, options: Mapping[Any, Text]) -> ChoiceField:
@@ -50,30 +50,30 @@ def _usual_code_page() -> str:
 
 class ImportForm(RulesForm):
     sheet = SelectMultipleField(validate_choice=False)
-    scores = _or_unsaid(_("How the numbers are read"), _READINGS)
-    steps = _or_unsaid(_("What running totals grow by"), STEPS)
-    restart = _or_unsaid(_("Running totals over several games"), RESTART)
-    dates = _or_unsaid(_("Dates such as 03/04"), DATES)
-    unclear_rows = _or_unsaid(_("A row that may be totals"), UNCLEAR_ROWS)
-    players_down = _or_unsaid(_("Where the names are"), _WAYS_ROUND)
+    scores = _or_unsaid(_("What do the numbers mean?"), _READINGS)
+    steps = _or_unsaid(_("What is added to the running totals after each round?"), STEPS)
+    restart = _or_unsaid(_("Do the running totals start again?"), RESTART)
+    dates = _or_unsaid(_("What comes first in a date such as 03/04?"), DATES)
+    unclear_rows = _or_unsaid(_("What about a row that may be totals?"), UNCLEAR_ROWS)
+    players_down = _or_unsaid(_("Where are the names?"), _WAYS_ROUND)
     year = NumberField(_("Year of the first date"), Annotated[int, Field(ge=FIRST_YEAR, le=LAST_YEAR)])
     one_game = ChoiceField(
-        _("Several dates"),
-        {False: _("Each date is a game."), True: _("All are rounds of one long game.")},
+        _("What do the dates mean?"),
+        {False: _("Each date is a game."), True: _("All the dates belong to one long game.")},
         default=False,
     )
     again = ChoiceField(
-        _("Games that are here already"), {False: _("Do not add them."), True: _("Add them once more.")}, default=False
+        _("Add a second copy of games that you already have?"), {False: _("No"), True: _("Yes")}, default=False
     )
     differing = _or_unsaid(None, DIFFERING)
     players = StringField()
     skip = StringField(_("Rows to leave out"))
     code_page = ChoiceField(_("Alphabet, if the names look wrong"), CODE_PAGES, default=_usual_code_page)
-    date = DateField(_("Date played"), [Optional(), Fits(values.TypedDay)])
+    date = DateField(_("Date"), [Optional(), Fits(values.TypedDay)])
 
     def validate_skip(self, field: StringField) -> None:
         if re.search(r"[^\s,;]", _ROWS.sub("", field.data or "")) or sum(map(len, self._skipped)) > _MOST_SKIPPED:
-            why = _("Give up to {most} row numbers, such as 4, 9-12.", most=_MOST_SKIPPED)
+            why = _("Type at most {most} row numbers, such as 4, 9-12.", most=_MOST_SKIPPED)
             raise ValidationError(Problem("not-a-number", why))  # type: ignore[arg-type]
 
     @property
@@ -116,4 +116,4 @@ class UploadForm(ImportForm):
 
 
 class ScorebookFileForm(Form):
-    file = FileField(_("Scorebook file"))
+    file = FileField(_("File"))

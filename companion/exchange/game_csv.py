@@ -164,10 +164,10 @@ def _read_game(
     for row, scored in zip(round_rows, game.score.rows, strict=True):
         points = [each or 0 for each in scored.result.points]
         if isinstance(scored.played.entry, Round) and _numbers(row.cells[1 : players + 1]) != points:
-            why = _("The points do not follow from the racks, which give {points}.", points=all_of(points))
+            why = _("The points do not match the tiles that were left, which give {points}.", points=all_of(points))
             raise Refused(Problem("points-differ", grid.in_row(row.number, why)))
     if "total" in others and _numbers(others["total"]) != list(game.score.totals):
-        why = _("The totals do not follow from the rounds, which give {totals}.", totals=all_of(game.score.totals))
+        why = _("The totals do not match the rounds, which add up to {totals}.", totals=all_of(game.score.totals))
         raise Refused(Problem("wrong-totals", why))
     return game
 

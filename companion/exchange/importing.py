@@ -274,7 +274,7 @@ def undo_import(scorebook_id: int, key: str) -> None:
         its_games = select(ImportedGame.game_id).where(ImportedGame.ticket == key)
         later = select(Import.ticket).join(ImportedGame).where(Import.touched_at > row.touched_at)
         if db.session.scalar(later.where(ImportedGame.game_id.in_(its_games)).limit(1)):
-            raise Conflict(Problem("outdated", _("A later import changed these games. Undo that one first.")))
+            raise Conflict(Problem("outdated", _("A later import changed these games. Undo that import first.")))
 
         row.holding_id = _new_holding()
         _take_back_games(key, scorebook_id, row.holding_id, outcome)

@@ -15,21 +15,21 @@ MOST_EXAMPLES = 5
 
 Role = Literal["player", "date", "round", "ignored"]
 
-ROLES: dict[Role, Text] = {"player": _("Player"), "date": _("Date"), "round": _("Round"), "ignored": _("Ignored")}
+ROLES: dict[Role, Text] = {"player": _("Player"), "date": _("Date"), "round": _("Round"), "ignored": _("Leave out")}
 SCORES = {
     "points": _("Each row is a round, with plus points for the winner and minus points for the others."),
-    "penalties": _("Each row is a round in penalties: what was left on each rack, and nothing for the winner."),
+    "penalties": _("Each row is a round, with the points left on each rack and nothing for the winner."),
     "winner-points": _("Each row is a round with only the winner’s points."),
     "win-marks": _("Each row is a round with a mark for its winner."),
-    "running-totals": _("Each row holds the running totals after a round."),
-    "totals": _("Each row holds the totals of a whole game."),
+    "running-totals": _("Each row has the running totals after a round."),
+    "totals": _("Each row has the totals of a whole game."),
     "wins": _("Each row is a whole game, with the number of rounds that each player won."),
 }
 STEPS = {
     "points": _("Plus and minus points"),
-    "penalties": _("Penalties"),
+    "penalties": _("Penalty points"),
     "winner-points": _("The winner’s points"),
-    "win-marks": _("Win marks"),
+    "win-marks": _("A mark for the winner"),
 }
 RESTART = {
     "true": _("They start again with each game."),
@@ -37,7 +37,7 @@ RESTART = {
     "false": _("They never start again."),
 }
 DATES = {"dmy": _("The day comes first."), "mdy": _("The month comes first.")}
-UNCLEAR_ROWS = {"rounds": _("Count it as a round."), "skip": _("Leave it out.")}
+UNCLEAR_ROWS = {"rounds": _("Count as a round"), "skip": _("Leave out")}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +94,7 @@ def first_few(problems: Sequence[Problem]) -> list[Problem]:
     if len(problems) <= MOST_EXAMPLES:
         return list(problems)
     shown = problems[: MOST_EXAMPLES - 1]
-    text = ngettext("There is {count} more fault.", "There are {count} more faults.", len(problems) - len(shown))
+    text = ngettext("There is {count} more problem.", "There are {count} more problems.", len(problems) - len(shown))
     return [*shown, Problem("more-faults", text)]
 
 

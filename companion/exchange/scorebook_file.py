@@ -25,7 +25,7 @@ from companion.scorebook.players import current_names
 from companion.scorebook.saved_rules import NamedRules, load_saved_rules
 from companion.storage import values
 from companion.storage.database import reading
-from companion.storage.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, TOO_MANY_GAMES
+from companion.storage.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, SCOREBOOK_FULL
 from companion.storage.old_formats import mend_changes, series_of, told_apart, upgraded
 
 FORMAT = "tile-companion-scorebook"
@@ -33,7 +33,7 @@ VERSION = 3
 LARGEST_FILE = LARGEST_SCOREBOOK + 50_000_000  # beside the changes, it holds names, clocks and saved rules
 DEEPEST = 20  # looking for a path takes memory by the square of the nesting
 
-NOT_A_SCOREBOOK = Problem("not-a-scorebook", _("This is not a whole scorebook file exported by Tile Companion."))
+NOT_A_SCOREBOOK = Problem("not-a-scorebook", _("This is not a complete scorebook file from Tile Companion."))
 
 FormerNames = Annotated[dict[values.Title, values.Name], Field(max_length=MOST_GAMES)]
 
@@ -76,7 +76,9 @@ def read_scorebook(file: IO[bytes]) -> FileContents:
         raise Refused(NOT_A_SCOREBOOK)
     version = values.decode(values.Count, _value_at(file, "version"))
     if version > VERSION:
-        raise Refused(Problem("newer-file", _("This file was written by a newer release. Upgrade to import it.")))
+        raise Refused(
+            Problem("newer-file", _("This file comes from a newer version of the app. Update the app to import it."))
+        )
     saved_rules = values.decode(list[NamedRules], _value_at(file, "saved_rules"))
     club = values.decode(PackedClub | None, _value_at(file, "club"))
     former_names = values.decode(FormerNames, _value_at(file, "former_names") or {})
@@ -95,7 +97,7 @@ def _uids(file: IO[bytes]) -> list[Any]:
     """Returns the games' uids. Refuses what is past a limit before any game is held in memory."""
     uids = [(uid, file.tell()) for uid in islice(_values_at(file, "games.item.uid"), MOST_GAMES + 1)]
     if len(uids) > MOST_GAMES:
-        raise TooLarge(TOO_MANY_GAMES)
+        raise TooLarge(SCOREBOOK_FULL)
     places = [*(place for _uid, place in uids), file.tell()]
     # This is only roughly a game's size. Saving measures it exactly.
     if any(end - start > 2 * LARGEST_GAME for start, end in pairwise(places)):

@@ -41,7 +41,7 @@ from companion.games.game import GameRecord
 from companion.games.starting import NewGame, new_game, with_rounds
 from companion.rules.editions import EDITIONS, Edition
 from companion.rules.house_rules import HouseRules, with_house_rules
-from companion.rules.language import _, quoted, reader
+from companion.rules.language import _, for_programs, quoted, reader
 from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused, TooLarge, refuse
 from companion.storage.database import db, prepare
@@ -55,7 +55,9 @@ Answer = TypeVar("Answer")
 LARGEST_SHEET = 10_000_000
 SMALL_FILE = 100_000
 MOST_MEMORY = 290_000_000
-_TOO_MUCH = Problem("file-too-large", _("This file is too large to read, or has a cell far away from the others."))
+_TOO_MUCH = Problem(
+    "file-too-large", _("This file is too large to read, or one of its cells is very far from the others.")
+)
 _LANE = Lane(megabytes=230)
 
 
@@ -124,7 +126,7 @@ def _read(upload: Upload) -> tuple[FileReading, FileContents, Matcher]:
     own_game = None
     if content.startswith(b"{"):
         if FORMAT.encode() in content[:200]:
-            raise Refused(Problem("not-csv", _("This is a whole scorebook. Use “Import a scorebook” for it.")))
+            raise Refused(Problem("not-csv", _("This file is a whole scorebook. Use “Import a scorebook” for it.")))
         reading.games, reading.left_out = read_bg_stats(content)
     else:
         grids = read_workbook(upload.content) if is_workbook(content) else [read_csv(upload.content, upload.code_page)]
@@ -142,7 +144,9 @@ def _read(upload: Upload) -> tuple[FileReading, FileContents, Matcher]:
 
 def _edition(upload: Upload) -> Edition:
     if upload.edition is None:
-        raise Refused(Problem("missing", _("Say which edition these games were played by."), field="edition"))
+        raise Refused(
+            Problem("missing", for_programs("Say which edition these games were played by."), field="edition")
+        )
     return EDITIONS[upload.edition]
 
 
@@ -222,7 +226,7 @@ def new_import(file_name: str = "") -> Iterator[Ticket]:
             give_up(ticket, [problem.message for problem in refused.problems])
             raise
         except Exception:
-            give_up(ticket, [str(_("The server could not finish the import."))])
+            give_up(ticket, [str(_("Something went wrong in the app. Try again."))])
             raise
 
 

@@ -101,7 +101,7 @@ def scorer(link: str) -> GameKey:
     """Lets in only a link that may change the game."""
     access = viewer(link)
     if not access.can_score:
-        abort(403, _("This link can watch the game, but not change it. Ask for the score link."))
+        abort(403, _("With this link you can watch the game, but not change it. Ask for the link for scoring."))
     if request.path.startswith("/api/"):
         return access.key  # a call names its device in its body
     return access.key._replace(device=device())
@@ -111,7 +111,7 @@ def owner(link: str) -> GameKey:
     """Lets in only a scorer whose device holds the game's scorebook."""
     key = scorer(link)
     if not owns(key):
-        abort(403, _("Only a device that holds this game’s scorebook can do that."))
+        abort(403, _("You can do that only on a phone that uses this game’s scorebook."))
     return key
 
 

@@ -22,7 +22,7 @@ from sqlalchemy.orm import aliased
 
 from companion.games.changes import Setup
 from companion.rules.house_rules import HouseRules
-from companion.rules.language import Text, _
+from companion.rules.language import Text, _, for_programs
 from companion.rules.names import name_key
 from companion.rules.problems import Conflict, NotFound, Problem, Refused
 from companion.storage.database import db, reading
@@ -78,7 +78,14 @@ def ask_evening(evening_id: int, sitting: int, final: bool) -> FromEvening:
 
 # 2. Keeping a game and its evening in step
 
-NO_REMATCH = Problem("no-rematch", _("A club’s table has no rematch. The organiser seats the next sitting."))
+NO_REMATCH = Problem("no-rematch", for_programs("A club’s table has no rematch. The organiser seats the next sitting."))
+_ALL_TABLES_ALIKE = Problem(
+    "evening-rules",
+    _(
+        "All tables play by the same rules, and play the same number of rounds. The organiser can "
+        "change that for the whole evening."
+    ),
+)
 _BEGINS_AT_ZERO = Problem("evening-rules", _("At a club’s table, everyone begins at 0."))
 
 
@@ -100,7 +107,9 @@ def keep_evening_in_step(old: "GameRecord", new: "GameRecord") -> None:
     _require_agreed_length(old, new, evening.format["rounds"])
     _require_no_head_start(old, new)
     if old.in_statistics and not new.in_statistics:
-        raise Refused(Problem("evening-rules", _("Every table’s game counts in its evening, unless you delete it.")))
+        raise Refused(
+            Problem("evening-rules", for_programs("Every table’s game counts in its evening, unless you delete it."))
+        )
     if not new.deleted and (old.deleted or new.names != old.names):
         _require_one_table_each(new, new.at_table)
     if old.score.finished and not new.score.finished and new.history.steps[-1].change.step != "do":
@@ -124,23 +133,23 @@ def _require_agreed_rules(old: "GameRecord", new: "GameRecord", agreed: Mapping[
     rules = (new.setup.edition.key, new.setup.house_rules)
     old_rules = (old.setup.edition.key, old.setup.house_rules)
     if rules not in (old_rules, (agreed["edition"], agreed["house_rules"])):
-        why = _("All tables of an evening play by the same rules. The organiser can change them for the evening.")
-        raise Refused(Problem("evening-rules", why))
+        raise Refused(_ALL_TABLES_ALIKE)
 
 
 def _require_agreed_length(old: "GameRecord", new: "GameRecord", rounds: int) -> None:
     length = (new.setup.length, new.setup.target)
     agreed = (max(rounds, old.score.played), None)
     if length not in (agreed, (old.setup.length, old.setup.target)):
-        why = _("All tables play the same number of rounds. The organiser can change it for the evening.")
-        raise Refused(Problem("evening-rules", why))
+        raise Refused(_ALL_TABLES_ALIKE)
 
 
 def _require_latest_sitting(table: AtTable) -> None:
     """Undo must not restart a game whose players have moved on to other tables."""
     later = exists().where(Game.evening_id == table.evening_id, Game.sitting > table.sitting, ~Game.deleted)
     if db.session.scalar(select(later)):
-        why = _("These players now sit at other tables, so this game cannot go on. You can still correct its rounds.")
+        why = _(
+            "These players now sit at other tables, so this game cannot continue. You can still correct its rounds."
+        )
         raise Conflict(Problem("sitting-over", why))
 
 
@@ -250,11 +259,8 @@ def follow_card(link: str) -> Card:
     card = find_card(link)
     if card is None:
         raise NotFound(GONE)
-    if card.uid is None:
-        why = _("There is no game at this table now. Only the organiser can change an earlier one.")
-        raise MovedOn(Problem("table-moved-on", why))
-    if link != card_link(link, card.uid):
-        why = _("This table has moved on to another game. Only the organiser can change an earlier one.")
+    if card.uid is None or link != card_link(link, card.uid):
+        why = _("That game is no longer being played at this table. Only the organiser can still change it.")
         raise MovedOn(Problem("table-moved-on", why))
     return card
 

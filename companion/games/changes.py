@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, Pl
 from companion.rules.checks import NO_SETS, Opening, check_opening
 from companion.rules.editions import EDITIONS, FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.house_rules import HOUSE_RULES, with_house_rules
-from companion.rules.language import _
+from companion.rules.language import _, for_programs
 from companion.rules.notation import format_sets, format_tiles, parse_sets, parse_tiles
 from companion.rules.problems import Problem, Refused
 from companion.rules.rounds import (
@@ -43,7 +43,7 @@ LONGEST_OPENING = 50
 
 def _unsigned(value: object) -> object:
     if isinstance(value, int) and value < 0:
-        raise Refused(Problem("negative-total", _("A total has no minus sign: enter what the tiles add up to.")))
+        raise Refused(Problem("negative-total", _("Enter what the tiles add up to, without a minus sign.")))
     return value
 
 
@@ -82,7 +82,7 @@ def read_rack(value: object) -> Rack:
             if not isinstance(held, Held | Total):
                 held = NOT_COUNTED
             return NeverOpened(could_have=body.unopened == "declined", rack=held)
-    raise Refused(Problem("not-a-rack", _("A rack is its tiles, such as 7 9 j, or its total.")))
+    raise Refused(Problem("not-a-rack", for_programs("A rack is its tiles, such as 7 9 j, or its total.")))
 
 
 def rack_json(rack: Rack) -> object:
@@ -143,7 +143,7 @@ def _playable(edition: Edition) -> Edition:
     field_values = [getattr(edition, each.name) for each in fields(edition)]
     in_range = all(0 <= value <= most for value in field_values if isinstance(value, int))
     if not in_range or edition.key not in EDITIONS or edition.box not in BOXES.values() or edition.house:
-        raise Refused(Problem("not-a-choice", _("These are not the rules of any edition.")))
+        raise Refused(Problem("not-a-choice", for_programs("These are not the rules of any edition.")))
     return edition
 
 

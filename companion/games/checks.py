@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.games.changes import Change, SavedRound, Setup
 from companion.games.game import TOO_MANY_ROUNDS, GameRecord
 from companion.rules.editions import EDITIONS, FEWEST_PLAYERS
-from companion.rules.language import _
+from companion.rules.language import _, for_programs
 from companion.rules.names import same_names
 from companion.rules.problems import Problem
 from companion.rules.rounds import can_be_scored, round_problems, wrong_rack_count
@@ -14,12 +14,12 @@ from companion.rules.scoring import MOST_ROUNDS
 
 MOST_OPENINGS = 1000
 
-TWO_LENGTHS = Problem("two-lengths", _("A game has one length: a number of rounds, a target, or open."))
-TOO_MANY_OPENINGS = Problem("too-many-entries", _("A game holds at most {most} openings.", most=MOST_OPENINGS))
+TWO_LENGTHS = Problem("two-lengths", for_programs("A game has a number of rounds or a target, but not both."))
+TOO_MANY_OPENINGS = Problem("too-many-entries", _("A game can have at most {most} saved openings.", most=MOST_OPENINGS))
 
 
 def no_such_seat(field: str) -> Problem:
-    return Problem("not-a-number", _("Nobody has that seat."), field=field)
+    return Problem("not-a-number", for_programs("Nobody has that seat."), field=field)
 
 
 def game_problems(game: GameRecord) -> Iterator[Problem]:
@@ -49,7 +49,7 @@ def setup_problems(setup: Setup) -> Iterator[Problem]:
     if setup.at_least > MOST_ROUNDS + 1:  # "One more round" can be tapped after the last that fits
         yield TOO_MANY_ROUNDS
     if setup.target and not setup.rules.gives_points:
-        why = _("{edition} gives no points, so it cannot be played to a target.", edition=setup.rules.name)
+        why = _("{edition} has no points, so you cannot play until a total is reached.", edition=setup.rules.name)
         yield Problem("no-target", why, field="target")
 
 

@@ -26,19 +26,17 @@ from companion.rules.scoring import (
     turns_to_sit_out,
 )
 from companion.rules.timer import Tap, Timer, follow_rounds, run_timer
+from companion.storage.limits import GAME_TOO_LARGE
 from companion.storage.links import new_link
 
 MOST_CHANGES = 20_000
 SHORTEST_ROUND_SECONDS = 180
 OFFLINE = "offline"  # the device of the first change, in a game that was begun with no connection
 
-OUTDATED = Problem("outdated", _("Another phone changed this game first."))
-GAME_OVER = Problem("game-over", _("This game is over. Reopen it, or add one more round, to play on."))
+OUTDATED = Problem("outdated", _("Another phone has just changed this game, so your change was not saved."))
+GAME_OVER = Problem("game-over", _("This game is over. To continue, reopen it or add one more round."))
 TOO_MANY_ROUNDS = Problem(
-    "too-many-rounds", _("A game holds at most {most} rounds. Start a rematch to play on.", most=MOST_ROUNDS)
-)
-TOO_MANY_CHANGES = Problem(
-    "too-many-entries", _("A game holds at most {most} changes. Start a rematch to play on.", most=MOST_CHANGES)
+    "too-many-rounds", _("A game can have at most {most} rounds. Start a rematch to continue.", most=MOST_ROUNDS)
 )
 
 
@@ -221,7 +219,7 @@ class GameRecord:
     def round(self, round_id: str) -> SavedRound:
         """Returns the round, which may be a removed one. Raises NotFound if there never was one."""
         if round_id not in self.history.rounds:
-            raise NotFound(Problem("no-such-round", _("This game has no such round.")))
+            raise NotFound(Problem("no-such-round", _("This round is not part of this game.")))
         return self.history.rounds[round_id].saved
 
     def day_of(self, saved: SavedRound) -> datetime.date:
@@ -255,7 +253,7 @@ class GameRecord:
             change = replace(change, openings=moved_openings(self.history, history))
             history = continued(self.history, [change])
         if len(history.steps) > MOST_CHANGES:
-            raise Refused(TOO_MANY_CHANGES)
+            raise Refused(GAME_TOO_LARGE)
         if len(history.current_rounds) > MOST_ROUNDS:
             raise Refused(TOO_MANY_ROUNDS)
         return replace(self, history=history, taps=self._taps_for(history), version=new_version())

@@ -9,7 +9,7 @@ from companion.games.changes import Change, DeclaredOpening, DeclaredSets, Saved
 from companion.games.checks import MOST_OPENINGS, TOO_MANY_OPENINGS, entered_problems, no_such_seat, setup_problems
 from companion.games.game import OUTDATED, GameRecord
 from companion.games.store import changes_game
-from companion.rules.language import _
+from companion.rules.language import _, for_programs
 from companion.rules.names import same_names
 from companion.rules.problems import Conflict, Problem, Refused, refuse
 from companion.rules.rounds import RoundEntry, seated
@@ -62,7 +62,7 @@ def undo_revision(game: GameRecord, round_id: str, revision: int) -> GameRecord:
     saved = game.round(round_id)
     revisions = game.history.rounds[round_id].revisions
     if not 1 <= revision <= len(revisions):
-        raise Refused(Problem("not-a-number", _("This round has no such revision."), field="revision"))
+        raise Refused(Problem("not-a-number", for_programs("This round has no such revision."), field="revision"))
     earlier = revisions[revision - 2].entry if revision > 1 else None
     if revisions[-1].entry == earlier:
         return game
@@ -134,7 +134,7 @@ def record_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
     if not rules.has_opening:
         raise Refused(Problem("no-opening", _("{edition} has no opening.", edition=rules.name)))
     if opening.round > game.rounds_begun:
-        raise Refused(Problem("no-such-round", _("This game has no such round."), field="round"))
+        raise Refused(Problem("no-such-round", _("This round is not part of this game."), field="round"))
     if opening.seat >= len(game.names):
         raise Refused(no_such_seat("seat"))
 

@@ -105,7 +105,7 @@ def _require_next(game: GameRecord, unsent: UnsentRound, claim: NextRound) -> No
     # A retry comes first: by now the game may have moved on, or ended with this very round.
     if unsent.id in game.history.rounds:
         if game.history.rounds[unsent.id].first_entry != unsent.entry:
-            raise Conflict(Problem("id-taken", _("A different round was already saved from this same entry.")))
+            raise Conflict(Problem("id-taken", _("This round was already saved, with different scores.")))
         return
     if game.device and not claim.again:
         for _device, saved in _just_saved_by_others(game, unsent.at):

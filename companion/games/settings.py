@@ -13,7 +13,7 @@ from companion.games.checks import TWO_LENGTHS, no_such_seat, setup_problems
 from companion.games.game import GAME_OVER, GameKey, GameRecord
 from companion.games.store import changes_game, load_game
 from companion.rules.editions import EDITIONS, MOST_SEATS
-from companion.rules.language import _, ngettext
+from companion.rules.language import _, for_programs
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Conflict, Problem, Refused, refuse
 from companion.rules.rounds import round_problems
@@ -116,11 +116,7 @@ def apply_settings(setup: Setup, settings: Settings) -> Setup:
             seats = [replace(seat, **{field: number}) for seat, number in zip(setup.seats, numbers, strict=True)]
             setup = replace(setup, seats=tuple(seats))
         else:
-            why = ngettext(
-                "There must be one number for the {count} player.",
-                "There must be one number for each of the {count} players.",
-                len(setup.seats),
-            )
+            why = for_programs("There must be one number for each of the {count} players.", count=len(setup.seats))
             problems.append(Problem("not-a-list", why, field=field))
 
     as_given = {"house_rules", "starter", "ended", "date", "title", "note"}
@@ -157,19 +153,20 @@ def _unscorable(game: GameRecord, setup: Setup) -> Iterator[Problem]:
         if fault.code != "rack-missing":
             code = "round-does-not-fit"
             why = _(
-                "Round {number} cannot be scored that way. {why} Correct or remove it first.",
+                "Round {number} cannot be scored by these rules. {why} Correct or remove that round first.",
                 number=row.number,
                 why=fault.text,
             )
         elif row.result.redealt:
             why = _(
-                "A blocked deal of round {number} was saved without the racks that this needs. "
-                "Correct or remove it first.",
+                "Round {number} was blocked and dealt again, but the tiles left were not entered. These rules "
+                "need them. Correct or remove the blocked round first.",
                 number=row.number,
             )
         else:
             why = _(
-                "Round {number} was saved without the racks that this needs. Correct or remove it first.",
+                "In round {number}, the tiles left were not entered. These rules need them. Correct or remove "
+                "that round first.",
                 number=row.number,
             )
         yield Problem(code, why, field=f"played.{game.history.rounds[saved.id].place}")
@@ -186,8 +183,8 @@ def join(game: GameRecord, name: str, handicap: int | None = None) -> GameRecord
         why = _("All {most} seats are taken.", most=MOST_SEATS)
         if len(game.setup.present) < MOST_SEATS:
             why = _(
-                "All {most} seats are taken: players who have left keep theirs, because their points still count. "
-                "To play with {name}, end this game and start a new one.",
+                "All {most} seats are taken. Players who have left keep their seats, because their points "
+                "still count. To play with {name}, end this game and start a new one.",
                 most=MOST_SEATS,
                 name=name,
             )
@@ -272,7 +269,7 @@ def erase_game(key: GameKey) -> None:
     """Erases a deleted game for good. Raises Conflict if it is not deleted."""
     with writing(key.scorebook_id):
         if not load_game(key).deleted:
-            raise Conflict(Problem("not-deleted", _("This game was restored meanwhile, so it was not erased.")))
+            raise Conflict(Problem("not-deleted", _("Someone has just restored this game, so it was not deleted.")))
         db.session.execute(delete(Game).where(Game.id == key.id))
         forget_unseated(key.scorebook_id)
     flush_erased()

@@ -39,13 +39,13 @@ class SetupForm(RulesForm):
     length = ChoiceField(_("How long?"), dict.fromkeys(("rounds", "target", "open")), default="rounds")
     rounds = NumberField(_("Number of rounds"), values.RoundCount)
     target = NumberField(_("Total"), values.Target)
-    starter = ChoiceField(_("Who starts the first round"), dict.fromkeys(range(MOST_SEATS)), default=0)
+    starter = ChoiceField(_("Who starts the first round?"), dict.fromkeys(range(MOST_SEATS)), default=0)
     carried = FieldList(NumberField(None, values.Carried), **EVERY_SEAT)
     carried_wins = FieldList(NumberField(None, values.CarriedWins), **EVERY_SEAT)
 
     def validate_winner(self, winner: Field) -> None:
         if winner.data in ("highest", "lowest") and not self.rules.gives_points:
-            why = _("{edition} gives no points, so choose “Most rounds won”.", edition=self.rules.name)
+            why = _("{edition} has no points, so choose “Most rounds won”.", edition=self.rules.name)
             winner.errors = [Problem("no-points", why)]  # type: ignore[list-item]
 
     def validate_length(self, length: Field) -> None:
@@ -166,7 +166,7 @@ class NewGameForm(PlayersForm, SetupForm):
         if self.length.data == "target":
             return _("ends at {target}", target=self.target.data)
         if self.length.data == "open":
-            return _("until we stop")
+            return _("Until we stop")
         if self.rounds.data:
             return ngettext("{count} round", "{count} rounds", self.rounds.data)
         return _("one round for each player")
@@ -192,7 +192,7 @@ class SeatsForm(PlayersForm):
 
 class NewcomerForm(AsksWhichPlayer):
     name = StringField(_("Name"), [Fits(values.Name)])
-    carried = NumberField(_("Total to begin with"), values.Carried)
+    carried = NumberField(_("Starting total"), values.Carried)
 
 
 class DetailsForm(Form):

@@ -17,7 +17,7 @@ from companion.rules.scoring import playing_order
 from companion.rules.timer import MOST_TAPS, Action, Tap, undo_tap
 from companion.storage import values
 
-MOVED_ON = _("The timer had already moved on, so this tap was not counted.")
+MOVED_ON = _("The timer had already changed, so this tap was not counted.")
 
 
 class TapJson(values.Body):

@@ -49,7 +49,7 @@ def rack_in_words(rack: Rack) -> Text | Markup:
         case Away():
             return _("sat out")
         case NeverOpened(could_have=True):
-            return _("never opened, though able to")
+            return _("could have opened, but did not")
         case NeverOpened():
             return _("never opened")
     return _("not counted")
@@ -65,7 +65,7 @@ def entry_in_words(entry: RoundEntry, names: Sequence[str]) -> Markup:
     if isinstance(entry, Round) and entry.ending == "blocked":
         parts.append(_("Blocked"))
     for seat, name in enumerate(names[: entry.seats]):
-        parts.append(_("{name}: {rack}", name=name, rack=_seat_in_words(entry, seat)))
+        parts.append(_("{name}: {value}", name=name, value=_seat_in_words(entry, seat)))
     return Markup(" · ").join(parts)  # type: ignore[arg-type]
 
 
@@ -131,14 +131,14 @@ def _steps(rack: Rack, seat: int, result: RoundResult, rules: Edition) -> Iterat
         if result.excused:
             yield figures(f"{cost} − {result.excused} = {cost - result.excused}")
         if points < cost - result.excused:
-            yield _("capped at {most}", most=rules.loss_cap)
+            yield _("limited to {most}", most=rules.loss_cap)
 
 
 def _winnings(result: RoundResult, rules: Edition) -> Iterator[object]:
     losses = [-points for points in result.points if points and points < 0]
     if losses and not rules.lowest_is_best:
         if len(result.winners) > 1:
-            yield _("shares {sum}", sum=_added(losses))
+            yield _("gets part of {sum}", sum=_added(losses))
         else:
             yield _("gets {sum}", sum=_added(losses))
     if rules.win_bonus:
@@ -157,7 +157,7 @@ def describe(game: GameRecord, step: Step) -> list[Text]:
     step = game.history.steps[step.original]
     change = step.change
     if step.number == 0:
-        return [_("The game began.")]
+        return [_("The game was started.")]
     if not change.setup and not change.rounds:
         return [_opening_change(opening) for opening in change.openings]
 
@@ -180,26 +180,26 @@ def _round_change(game: GameRecord, step: Step) -> Text:
     # A deal that is played again shares its number with the next one, so the number would mislead.
     dealt_again = isinstance(new.entry, Round) and is_redealt(new.entry.ending, game.rules, new.one_round_game)
     if is_new and new.removed:
-        return _("A round was set aside.")
+        return _("A round was kept, but not counted.")
     if is_new and dealt_again:
         return _("The round was blocked, and dealt again.")
     if is_new:
         return _("Round {number} was saved.", number=number)
     if new.removed and dealt_again:
-        return _("A blocked deal was removed.")
+        return _("A blocked round was removed.")
     if new.removed:
         return _("Round {number} was removed.", number=number)
     if old.removed:
-        return _("Round {number} was put back.", number=number)
+        return _("Round {number} was restored.", number=number)
     if old.entry == new.entry:
-        return _("Round {number} got another date.", number=number)
+        return _("The date of round {number} was changed.", number=number)
     return _("Round {number} was corrected.", number=number)
 
 
 def _opening_change(opening: DeclaredOpening) -> Text:
     if opening.removed:
-        return _("An opening in round {number} was taken off the record.", number=opening.round)
-    return _("An opening in round {number} was put on the record.", number=opening.round)
+        return _("An opening in round {number} was removed.", number=opening.round)
+    return _("An opening in round {number} was saved.", number=opening.round)
 
 
 def _setup_changes(game: GameRecord, old: Setup, new: Setup) -> Iterator[Text]:
@@ -208,13 +208,13 @@ def _setup_changes(game: GameRecord, old: Setup, new: Setup) -> Iterator[Text]:
     if new.house_rules != old.house_rules:
         yield _("The house rules were changed.")
     if (new.rounds, new.target) != (old.rounds, old.target) or new.at_least < old.at_least:
-        yield _("The length was changed.")
+        yield _("The length of the game was changed.")
     elif new.at_least > old.at_least:
         yield _("The game was made longer.")
     if new.ended != old.ended:
         yield _("The game was ended.") if new.ended else _("The game was reopened.")
     if new.starter != old.starter:
-        yield _("The first starter was changed to {name}.", name=game.names_in(new)[new.starter])
+        yield _("{name} now starts the first round.", name=game.names_in(new)[new.starter])
     if (new.date, new.title, new.note) != (old.date, old.title, old.note):
         yield _("The date, title or note was changed.")
     yield from _seat_changes(game, old, new)
@@ -227,9 +227,11 @@ def _seat_changes(game: GameRecord, old: Setup, new: Setup) -> Iterator[Text]:
         elif was is None or (was.left and not now.left):
             yield _("{name} joined the game.", name=game.people[now.person])
         elif was.person != now.person:
-            yield _("The seat of {was} went to {name}.", was=game.people[was.person], name=game.people[now.person])
+            yield _(
+                "{was} was replaced by {name} in this game.", was=game.people[was.person], name=game.people[now.person]
+            )
         elif was != now:
-            yield _("What {name} carried over was changed.", name=game.people[now.person])
+            yield _("The score that {name} carried over was changed.", name=game.people[now.person])
 
 
 def names_at(game: GameRecord, seats: Iterable[int]) -> Listed:
@@ -239,12 +241,12 @@ def names_at(game: GameRecord, seats: Iterable[int]) -> Listed:
 def rules_line(rules: Edition) -> Text:
     """Returns the few words that name a game's rules in a heading."""
     if rules.ranks_by_wins and "ranking" in rules.house:
-        return _("Most rounds won · {edition} · joker {cost}", edition=rules.name, cost=rules.joker_penalty)
+        return _("Most rounds won · {edition} · joker costs {cost}", edition=rules.name, cost=rules.joker_penalty)
     if rules.lowest_is_best:
-        return _("Lowest wins · {edition} · joker {cost}", edition=rules.name, cost=rules.joker_penalty)
+        return _("Lowest total wins · {edition} · joker costs {cost}", edition=rules.name, cost=rules.joker_penalty)
     if rules.house:
-        return _("{edition} · joker {cost} · house rules", edition=rules.name, cost=rules.joker_penalty)
-    return _("{edition} · joker {cost}", edition=rules.name, cost=rules.joker_penalty)
+        return _("{edition} · joker costs {cost} · house rules", edition=rules.name, cost=rules.joker_penalty)
+    return _("{edition} · joker costs {cost}", edition=rules.name, cost=rules.joker_penalty)
 
 
 def file_name(game: GameRecord) -> str:

@@ -62,7 +62,7 @@ def remove(key: str) -> ResponseReturnValue:
     link = request.form.get("scorebook", "")
     scorebook = follow_scorebook_link(link) if re.fullmatch(TOKEN, link) else None
     if scorebook is None:
-        abort(409, _("That scorebook is gone, or has a new link. Nothing was erased."))
+        abort(409, _("That scorebook no longer exists, or has a new link. Nothing was deleted."))
     erase_scorebook(scorebook.id)
-    notify(_("The scorebook was erased for good."))
+    notify(_("The scorebook was deleted permanently."))
     return redirect(url_for("host.overview", key=key), 303)

@@ -10,7 +10,7 @@ from flask.blueprints import BlueprintSetupState
 
 from companion import photo, workers
 from companion.rules.editions import DEFAULT_EDITION, EDITIONS
-from companion.rules.language import _
+from companion.rules.language import _, for_programs
 from companion.rules.notation import format_sets
 from companion.storage.values import Body, EditionKey, decode
 from companion.web.limits import queued, takes_up_to
@@ -70,15 +70,15 @@ def _try_to_load() -> str:
 @takes_up_to(LARGEST_PHOTO)
 def read_photo() -> dict[str, object]:
     if not photo.is_installed():
-        abort(501, _("This server cannot read photos, because it was installed without the extra “photo”."))
+        abort(501, for_programs("This app cannot read photos, because it was installed without the extra “photo”."))
     # Another site's form cannot send these types. The bytes themselves tell which kind of picture it is.
     if not request.mimetype.startswith("image/") and request.mimetype != "application/octet-stream":
-        abort(415, _("Send the photo itself as the body, as image/jpeg, image/png or image/webp."))
+        abort(415, for_programs("Send the photo itself as the body, as image/jpeg, image/png or image/webp."))
     query = decode(PhotoQuery, {"edition": request.args.get("edition")})
     box = EDITIONS[query.edition].box
     with queued("photos"):
         if reader_error():  # which may wait for the trial
-            abort(503, _("This server cannot read photos, because the reader did not start. Enter the tiles by hand."))
+            abort(503, _("Photos cannot be read, because the photo reader did not start. Enter the tiles by hand."))
         reading = _photos.run(SECONDS_FOR_A_PHOTO, photo.read_photo, request.get_data(cache=False), box)
     return {
         "sets": format_sets(reading.sets),

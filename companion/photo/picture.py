@@ -53,7 +53,7 @@ def upright_picture(data: bytes) -> Image.Image:
     except Image.DecompressionBombError:
         raise _too_large("JPEG") from None
     except (OSError, SyntaxError, ValueError):
-        text = _("That is not a picture, or it is damaged. Send a photo as JPEG, PNG or WebP.")
+        text = _("That file is not a picture, or it is damaged. Use a JPEG, PNG or WebP photo.")
         raise Refused(Problem("not-a-picture", text)) from None
     if orientation in TURNS:
         return picture.transpose(TURNS[orientation])
@@ -73,7 +73,9 @@ def _shrunk(picture: Image.Image) -> Image.Image:
 
 
 def _too_large(kind: str) -> TooLarge:
-    text = _("That photo is too large: the limit is {most} megapixels. Send a smaller one.", most=MOST_MEGAPIXELS[kind])
+    text = _(
+        "That photo is too large: the limit is {most} megapixels. Use a smaller photo.", most=MOST_MEGAPIXELS[kind]
+    )
     return TooLarge(Problem("photo-too-large", text))
 
 

@@ -31,7 +31,7 @@ def read(data: bytes, box: Box) -> Reading:
     picture = upright_picture(data)
     faces = _tiles_among(read_places(picture, find_places(picture)))
     if not faces:
-        text = _("No tiles were found in this photo. Try again from above, closer, or with more light.")
+        text = _("No tiles were found in this photo. Try again from above, from closer up, or with more light.")
         raise Refused(Problem("no-tiles", text))
     faces = settle_red_or_orange(doubt_odd_ones(faces))
     rows = [settle_six_or_nine(row) for row in rows_of(faces)]

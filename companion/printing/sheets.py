@@ -10,7 +10,7 @@ from companion.games.game import GameRecord
 from companion.games.history import Step
 from companion.printing.pdf import PangoMissing, is_long, pango_command, render_in_parts, render_pdf
 from companion.rules.editions import Edition
-from companion.rules.language import _
+from companion.rules.language import _, for_programs
 from companion.rules.problems import Problem, Refused
 from companion.web.assets import download
 from companion.web.languages import language
@@ -58,7 +58,7 @@ def sheet(template: str, name: object, kind: str, long: InParts | None = None, *
     """A sheet as a PDF or, when asked or when this machine cannot make one, as a page to print."""
     paper = request.args.get("paper", usual_paper()).lower()
     if paper not in PAPERS:
-        raise Refused(Problem("not-a-choice", _("The paper must be a4 or letter."), field="paper"))
+        raise Refused(Problem("not-a-choice", for_programs("The paper must be a4 or letter."), field="paper"))
     if paper != usual_paper():
         remember(PAPER_COOKIE, paper)
     context.update(paper=paper, papers=PAPERS)

@@ -54,7 +54,7 @@ class SheetForm(RulesForm):
     players = NumberField(_("Players"), Annotated[int, Field(ge=FEWEST_PLAYERS, le=MOST_SEATS)])
     rounds = NumberField(_("Rounds"), Annotated[int, Field(ge=1, le=MOST_BLANK_ROUNDS)], default=USUAL_ROUNDS)
     title = StringField(_("Title"), [Fits(values.Title)], default="")
-    names = StringField(_("Names, with commas between"), [readable_by(_names_in)], default="")
+    names = StringField(_("Names, separated by commas"), [readable_by(_names_in)], default="")
 
     def blank(self, seated: list[str]) -> Blank:
         """`seated` are the names of the game that the sheet is for, which stand in when none are given."""
@@ -68,7 +68,7 @@ class SheetForm(RulesForm):
         else:
             players = USUAL_PLAYERS
         if len(names) > players:
-            why = _("There are more names than the {players} columns of this sheet.", players=players)
+            why = _("There are too many names for a scoresheet for {players} players.", players=players)
             raise Refused(Problem("more-names", why, field="players"))
         return Blank(self.title.data or "", names + [""] * (players - len(names)), self.rounds.data or USUAL_ROUNDS)
 

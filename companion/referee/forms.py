@@ -27,9 +27,9 @@ class CheckForm(Form):
     table = StringField(_("Table"), [readable_by(parse_sets)], default="")
     after = StringField(_("The table after the turn"), [readable_by(parse_sets)], default="")
     rack = StringField(_("Rack"), [readable_by(parse_tiles)], default="")
-    declared = NumberField(_("Total announced, if any"), RackTotal)
+    declared = NumberField(_("Total that the player counted, if any"), RackTotal)
     not_opened = BooleanField(_("This player has not opened yet"))
-    unlocked = BooleanField(_("A whole round passed with nothing laid"))
+    unlocked = BooleanField(_("Everyone has had a turn without playing a tile"))
 
     def sets_in(self, zone: str) -> tuple[Tiles, ...]:
         """Returns a zone's sets. A rack counts as one set."""

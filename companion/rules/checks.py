@@ -81,7 +81,8 @@ def _likely_mistake(rack: Tiles, edition: Edition, declared: int, penalty: int) 
         for value in values:
             if excess == (value - edition.joker_penalty) * rack.count(JOKER):
                 text = _(
-                    "{declared} counts the joker as {counted}; in this edition it costs {cost}, so {penalty}.",
+                    "You get {declared} if a joker counts as {counted}. In these rules it costs {cost}, so the "
+                    "total is {penalty}.",
                     counted=value,
                     cost=edition.joker_penalty,
                     **facts,
@@ -90,25 +91,35 @@ def _likely_mistake(rack: Tiles, edition: Edition, declared: int, penalty: int) 
         return None
 
     if excess == 0:
-        text = _("{declared} is the sum, but at this table a rack costs at most {penalty}.", **facts)
+        text = _("The tiles do add up to {declared}, but your house rules limit that to {penalty}.", **facts)
         return Problem("cap-forgotten", text)
     as_in_another_edition = joker_counted_as(other.joker_penalty for other in EDITIONS.values())
     if as_in_another_edition:
         return as_in_another_edition
     for tile, cost in zip(rack, costs, strict=True):
         if excess == -cost:
-            text = _("{declared} leaves out the {tile}; with it the rack costs {penalty}.", tile=tile.name, **facts)
+            text = _(
+                "You get {declared} if you forget the {tile}. With that tile, the total is {penalty}.",
+                tile=tile.name,
+                **facts,
+            )
             return Problem("tile-forgotten", text, (tile,))
         if excess == cost:
-            text = _("{declared} counts the {tile} twice; the rack costs {penalty}.", tile=tile.name, **facts)
+            text = _(
+                "You get {declared} if you count the {tile} twice. The total is {penalty}.", tile=tile.name, **facts
+            )
             return Problem("tile-counted-twice", text, (tile,))
         if (tile.number, tile.number + excess) in ((6, 9), (9, 6)):
-            text = _("{declared} reads the {tile} upside down; the rack costs {penalty}.", tile=tile.name, **facts)
+            text = _(
+                "You get {declared} if you read the {tile} upside down. The total is {penalty}.",
+                tile=tile.name,
+                **facts,
+            )
             return Problem("tile-upside-down", text, (tile,))
     if declared > penalty:
-        text = _("{declared} is {off} too high; the rack costs {penalty}.", off=declared - penalty, **facts)
+        text = _("The total is {penalty}, so {declared} is {off} too high.", off=declared - penalty, **facts)
     else:
-        text = _("{declared} is {off} too low; the rack costs {penalty}.", off=penalty - declared, **facts)
+        text = _("The total is {penalty}, so {declared} is {off} too low.", off=penalty - declared, **facts)
     return joker_counted_as(NUMBERS) or Problem("wrong-total", text)
 
 
@@ -182,15 +193,15 @@ def _tile_problems(turn: PlayedTurn) -> Iterator[Problem]:
     after = Counter(all_tiles(turn.after))
     taken = before - after
     if not played:
-        yield Problem("nothing-laid", _("Nothing was laid from the rack. A player who lays nothing draws a tile."))
+        yield Problem("nothing-laid", _("No tile was played from the rack. A player who plays no tile must draw one."))
     if JOKER in taken:
-        text = _("The freed joker left the table. It must be back in a set in the same turn.")
+        text = _("The joker is no longer on the table. If you free a joker, you must play it in the same turn.")
         yield Problem("joker-taken", text, (JOKER,), "before")
     tiles = tuple(tile for tile in taken.elements() if not tile.is_joker)
     if tiles:
         text = ngettext(
-            "{tiles} has left the table. A tile on the table never goes to a rack.",
-            "{tiles} have left the table. A tile on the table never goes to a rack.",
+            "This tile is no longer on the table: {tiles}. You may not take a tile from the table to your rack.",
+            "These tiles are no longer on the table: {tiles}. You may not take a tile from the table to your rack.",
             len(tiles),
             tiles=named(tiles),
         )
@@ -198,8 +209,8 @@ def _tile_problems(turn: PlayedTurn) -> Iterator[Problem]:
     tiles = tuple((before + played - after - taken).elements())
     if tiles:
         text = ngettext(
-            "{tiles} was played, but is in none of the sets afterwards.",
-            "{tiles} were played, but are in none of the sets afterwards.",
+            "This tile was played, but is not in any set after the turn: {tiles}.",
+            "These tiles were played, but are not in any set after the turn: {tiles}.",
             len(tiles),
             tiles=named(tiles),
         )
@@ -207,8 +218,8 @@ def _tile_problems(turn: PlayedTurn) -> Iterator[Problem]:
     tiles = tuple((after - before - played).elements())
     if tiles:
         text = ngettext(
-            "{tiles} comes from neither the table nor the tiles played.",
-            "{tiles} come from neither the table nor the tiles played.",
+            "This tile was not on the table before, and was not played from the rack: {tiles}.",
+            "These tiles were not on the table before, and were not played from the rack: {tiles}.",
             len(tiles),
             tiles=named(tiles),
         )

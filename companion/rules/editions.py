@@ -35,12 +35,12 @@ BOOKLETS = {
     "classic": Booklet(
         _("Classic"),
         _("Current English booklet (2019, 2025)"),
-        _("English booklet from 2019 on; most rounds won takes the game."),
+        _("English booklet from 2019 on. Whoever wins the most rounds wins."),
     ),
     "classic-2014": Booklet(
         _("Classic 2014"),
         _("English booklet, 2014"),
-        _("English booklet of 2014; the highest total takes the game."),
+        _("English booklet of 2014. The highest total wins."),
     ),
     "xp": Booklet(_("XP"), _("XP booklet, 2014"), _("The big box, with six racks and 160 tiles.")),
     "tournament": Booklet(
@@ -48,7 +48,11 @@ BOOKLETS = {
         _("Current English booklet, with the penalties of the Mind Sports Olympiad 2019"),
         _("Classic, with a penalty for never opening."),
     ),
-    "runo": Booklet(_("RUNO"), _("RUNO official rules"), _("One tile a turn, no opening and no points.")),
+    "runo": Booklet(
+        _("RUNO"),
+        _("RUNO official rules"),
+        _("You play one tile in a turn. There is no opening, and there are no points."),
+    ),
 }
 
 

@@ -14,7 +14,7 @@ from companion.rules.tiles import BOXES
 
 HouseRules = dict[str, Any]  # the chosen values, by the rule's name
 
-YES_OR_NO = {True: _("yes"), False: _("no")}
+YES_OR_NO = {True: _("Yes"), False: _("No")}
 
 
 @dataclass(frozen=True)
@@ -36,58 +36,60 @@ class HouseRule:
 
 def _loss_cap_sentence(rules: Edition) -> Text:
     if rules.lowest_is_best:
-        return _("A rack costs at most {cap}.", cap=rules.loss_cap)
-    return _("A rack costs at most {cap}; the winner gets what was charged.", cap=rules.loss_cap)
+        return _("The tiles left on a rack cost at most {cap}.", cap=rules.loss_cap)
+    return _(
+        "The tiles left on a rack cost at most {cap}. The winner gets only what the others lose.", cap=rules.loss_cap
+    )
 
 
 def _win_bonus_sentence(rules: Edition) -> Text:
     if rules.lowest_is_best:
         return _("Each winner of a round takes {bonus} off their total.", bonus=rules.win_bonus)
-    return _("Each winner of a round gets {bonus} extra.", bonus=rules.win_bonus)
+    return _("Each winner of a round gets a bonus of {bonus}.", bonus=rules.win_bonus)
 
 
 HOUSE_RULES = {
     "scoring": HouseRule(
         _("Scoring"),
-        {"signed": _("plus and minus"), "penalties": _("penalties only")},
+        {"signed": _("Plus and minus points"), "penalties": _("Penalty points")},
         applies=lambda rules: rules.gives_points,
         changes_points=True,
     ),
     "joker_penalty": HouseRule(_("Joker left on a rack"), most=500, changes_points=True),
     "opening_points": HouseRule(
-        _("Points to open"), most=200, zero=_("no minimum"), applies=lambda rules: rules.has_opening
+        _("Points needed to open"), most=200, zero=_("no minimum"), applies=lambda rules: rules.has_opening
     ),
     "table_on_opening_turn": HouseRule(
-        _("Use the table on the opening turn"), YES_OR_NO, applies=lambda rules: rules.has_opening
+        _("Use the table’s sets in the turn that you open"), YES_OR_NO, applies=lambda rules: rules.has_opening
     ),
-    "wrap": HouseRule(_("A run may end 13, 1"), YES_OR_NO),
+    "wrap": HouseRule(_("A 1 may follow a 13"), YES_OR_NO),
     "blocked": HouseRule(
         _("Blocked round"),
         {
-            "family": _("deal again"),
-            "difference": _("pay the difference"),
-            "full-racks": _("pay whole racks"),
-            "lowest-wins": _("lowest wins, nobody pays"),
+            "family": _("Deal again"),
+            "difference": _("Others lose the difference"),
+            "full-racks": _("Others lose all points left"),
+            "lowest-wins": _("A winner, but no points"),
         },
         changes_points=True,
     ),
     "ranking": HouseRule(
         _("Overall winner"),
-        {"total": _("best total"), "wins": _("most rounds won")},
+        {"total": _("Best total"), "wins": _("Most rounds won")},
         applies=lambda rules: rules.gives_points,
     ),
     "turn_seconds": HouseRule(_("Seconds for a turn"), most=3600, zero=_("no limit")),
     "tiles": HouseRule(_("Tiles in play"), {tiles: tiles for tiles in BOXES}),
     "loss_cap": HouseRule(
-        _("Most that one rack can cost"),
+        _("Most points lost in one round"),
         most=2000,
-        zero=_("no cap"),
+        zero=_("no limit"),
         applies=lambda rules: rules.gives_points,
         changes_points=True,
         sentence=_loss_cap_sentence,
     ),
     "win_bonus": HouseRule(
-        _("Bonus for winning a round"), most=2000, zero=_("none"), changes_points=True, sentence=_win_bonus_sentence
+        _("Bonus for winning a round"), most=2000, zero=_("no bonus"), changes_points=True, sentence=_win_bonus_sentence
     ),
 }
 

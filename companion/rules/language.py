@@ -77,6 +77,11 @@ def ngettext(singular: str, plural: str, count: int, /, **facts: object) -> Text
     return Text(singular, facts | {"count": count}, plural)
 
 
+def for_programs(message: str, /, **facts: object) -> Text:
+    """Returns a message that no page can lead to. Only programs meet it, so it is not translated."""
+    return Text(message, facts)
+
+
 def all_of(things: Iterable[object]) -> Listed:
     return Listed(tuple(things), either=False)
 

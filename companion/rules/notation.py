@@ -66,12 +66,12 @@ def format_sets(sets: Iterable[Iterable[Tile]]) -> str:
 def _parse(text: str) -> tuple[Tiles, ...]:
     """Returns the sets that are not empty."""
     if len(text) > MOST_CHARACTERS:
-        reason = _("A list of tiles has at most {most} characters.", most=MOST_CHARACTERS)
+        reason = _("This can have at most {most} characters.", most=MOST_CHARACTERS)
         raise Refused(Problem("text-too-long", reason))
     parts = _SET_BREAK.split(unicodedata.normalize("NFKC", text))
     sets = tuple(tiles for tiles in map(_parse_set, parts) if tiles)
     if len(all_tiles(sets)) > MOST_TILES:
-        reason = _("That is more than {most} tiles, which no box holds.", most=MOST_TILES)
+        reason = _("That is more than {most} tiles. No box has that many.", most=MOST_TILES)
         raise Refused(Problem("too-many-tiles", reason))
     return sets
 
@@ -108,7 +108,7 @@ def _parse_word(word: str) -> list[_Piece]:
         elif part.lstrip("0") in _TILES:
             pieces.append(_TILES[part.lstrip("0")])
         else:
-            text = _("“{piece}” is not a tile: the numbers run from 1 to 13.", piece=quoted(word))
+            text = _("“{piece}” is not a tile. The numbers go from 1 to 13.", piece=quoted(word))
             raise Refused(Problem("no-such-number", text))
     if len(pieces) == 1:
         return pieces
@@ -158,7 +158,7 @@ def _give_colours(pieces: list[_Piece]) -> Tiles:
             if not piece.is_joker:
                 colour = ""  # in "red 1 2 b5 6" the 6 could be either
     if unused_word:
-        raise Refused(Problem("needs-number", _("“{piece}” has no number to go with it.", piece=unused_word)))
+        raise Refused(Problem("needs-number", _("“{piece}” needs a number.", piece=unused_word)))
     return tuple(tiles[::direction])
 
 

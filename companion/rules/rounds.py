@@ -214,19 +214,23 @@ def can_be_scored(entry: RoundEntry) -> bool:
 
 
 def nobody_went_out() -> Problem:
-    return Problem("no-winner", _("Nobody went out. Choose who did, or record a blocked round."), field="ending")
+    return Problem(
+        "no-winner",
+        _("Nobody is marked as the winner. Choose who went out, or choose that the round is blocked."),
+        field="ending",
+    )
 
 
 def _ending_problems(entry: Round) -> Iterator[Problem]:
     empty = [f"racks.{seat}" for seat, rack in enumerate(entry.racks) if rack == WENT_OUT]
     if entry.ending == "blocked":
-        text = _("In a blocked round everyone still holds tiles. An empty rack has gone out.")
+        text = _("In a blocked round, everyone still has tiles. A player with no tiles left has gone out.")
         for field in empty:
             yield Problem("empty-in-blocked", text, field=field)
     elif not empty:
         yield nobody_went_out()
     elif len(empty) > 1:
-        text = _("Only one player can go out. Enter this rack, or choose this player as the winner.")
+        text = _("Only one player can go out. Enter this player’s tiles, or choose this player as the winner.")
         for field in empty:
             yield Problem("two-winners", text, field=field)
 
@@ -236,10 +240,10 @@ def _missing_racks(entry: Round, edition: Edition) -> Iterator[Problem]:
         if rack == AWAY or rack_cost(rack, edition) is not None:
             continue
         if isinstance(rack, NeverOpened):
-            text = _("{edition} has no penalty for never opening. Count the rack’s tiles.", edition=edition.name)
+            text = _("{edition} has no penalty for never opening. Enter the tiles that are left.", edition=edition.name)
             yield Problem("no-unopened-penalty", text, field=f"racks.{seat}")
         else:
-            yield Problem("rack-missing", _("This rack is not counted yet."), field=f"racks.{seat}")
+            yield Problem("rack-missing", _("Enter what this player has left."), field=f"racks.{seat}")
 
 
 def _impossible_racks(entry: Round, edition: Edition) -> Iterator[Problem]:
@@ -253,7 +257,7 @@ def _impossible_racks(entry: Round, edition: Edition) -> Iterator[Problem]:
         field = f"racks.{seat}"
         if isinstance(rack, Total):
             if rack.points > most_points:
-                text = _("No rack in this game can add up to more than {most}.", most=most_points)
+                text = _("In this game, the tiles on one rack cannot add up to more than {most}.", most=most_points)
                 yield Problem("impossible-total", text, field=field)
             else:
                 totals += rack.points
@@ -262,10 +266,10 @@ def _impossible_racks(entry: Round, edition: Edition) -> Iterator[Problem]:
             if too_many_copies:
                 yield from (problem.within(field) for problem in too_many_copies)
             elif len(rack.tiles) > most_tiles:
-                text = _("No rack in this game can hold more than {most} tiles.", most=most_tiles)
+                text = _("In this game, one player cannot have more than {most} tiles.", most=most_tiles)
                 yield Problem("impossible-rack", text, field=field)
             else:
                 held += rack.tiles
     if totals + sum(tile_costs(held, edition)) > sum(box):
-        text = _("Together these racks are worth more than the whole box, which is {most}.", most=sum(box))
+        text = _("These points add up to more than all the tiles in the box, which are worth {most}.", most=sum(box))
         yield Problem("impossible-racks", text, field="racks")

@@ -85,7 +85,7 @@ def box_problems(tiles: Iterable[Tile], box: Box) -> list[Problem]:
         if count > most:
             name = _("the number {number}", number=tile.number) if tile.lacks_colour else tile.name
             text = _(
-                "Too many copies: that makes {count} × {tile}, and the box holds {most}.",
+                "That makes {count} × {tile}, but the box has only {most}.",
                 count=count,
                 tile=name,
                 most=most,
@@ -97,7 +97,7 @@ def box_problems(tiles: Iterable[Tile], box: Box) -> list[Problem]:
 def points_short(points: int, edition: Edition) -> Problem:
     """Returns the problem of an opening that is worth only `points`."""
     text = _(
-        "The valid sets are worth {points}, which is {short} short of {needed}.",
+        "The valid sets are worth {points}. You need {needed} to open, so that is {short} too few.",
         points=points,
         short=edition.opening_points - points,
         needed=edition.opening_points,
@@ -152,7 +152,7 @@ def _as_run(numbered: list[Tile], size: int, wrap: bool) -> Iterator[TileSet]:
 def _faults(tiles: Tiles, edition: Edition) -> Iterator[Problem]:
     """Yields what is wrong with an invalid set, judged as a group or as a run, whichever it is closer to."""
     if len(tiles) < 3:
-        text = _("Too short: a set needs at least 3 tiles, not just {tiles}.", tiles=named(tiles))
+        text = _("A set needs at least 3 tiles. This one has only {tiles}.", tiles=named(tiles))
         yield Problem("too-short", text, tiles)
     numbered = [tile for tile in tiles if tile.number]
     if len(numbered) < 2 and len(tiles) <= 13:
@@ -168,31 +168,36 @@ def _faults(tiles: Tiles, edition: Edition) -> Iterator[Problem]:
 def _group_faults(tiles: Tiles, numbered: list[Tile], number: int) -> Iterator[Problem]:
     others = tuple(tile for tile in numbered if tile.number != number)
     if others:
-        text = _("A group is all one number, so it has no place for {tiles}.", tiles=named(others))
+        text = _("All tiles in a group must have the same number. That rules out {tiles}.", tiles=named(others))
         yield Problem("mixed-numbers", text, others)
     for colour, name in COLOURS.items():
         same = tuple(tile for tile in numbered if tile.colour == colour)
         if len(same) > 1:
-            text = _("A group cannot repeat a colour, and this one has {colour} more than once.", colour=name)
+            text = _(
+                "Each tile in a group must have a different colour. This group has {colour} more than once.",
+                colour=name,
+            )
             yield Problem("repeated-colour", text, same)
     if len(tiles) > len(COLOURS):
-        yield Problem("group-too-long", _("A group has at most 4 tiles, one of each colour."), tiles)
+        yield Problem("group-too-long", _("A group is 3 or 4 tiles of one number, each a different colour."), tiles)
 
 
 def _run_faults(tiles: Tiles, numbered: list[Tile], colour: str, wrap: bool) -> Iterator[Problem]:
     others = tuple(tile for tile in numbered if tile.colour != colour)
     if others:
-        text = _("Mixed colours: a run is all one colour, so it has no place for {tiles}.", tiles=named(others))
+        text = _("All tiles in a run must have the same colour. That rules out {tiles}.", tiles=named(others))
         yield Problem("mixed-colours", text, others)
     numbers = sorted({tile.number for tile in numbered})
     for number in numbers:
         same = tuple(tile for tile in numbered if tile.number == number)
         if len(same) > 1:
-            text = _("A run cannot repeat a number, and this one has {number} more than once.", number=number)
+            text = _(
+                "Each tile in a run must have a different number. This run has {number} more than once.", number=number
+            )
             yield Problem("repeated-number", text, same)
     last = AFTER_13 if wrap else 13
     if len(tiles) > last:
-        yield Problem("run-too-long", _("A run has no room for {count} tiles.", count=len(tiles)), tiles)
+        yield Problem("run-too-long", _("A run cannot be {count} tiles long.", count=len(tiles)), tiles)
 
     jokers = len(tiles) - len(numbered)
     if len(_gaps(numbers)) <= jokers:
@@ -201,13 +206,17 @@ def _run_faults(tiles: Tiles, numbered: list[Tile], colour: str, wrap: bool) -> 
     if places[-1] > last:
         ends = tuple(tile for tile in numbered if tile.number in (numbers[0], numbers[-1]))
         if wrap:
-            yield Problem("past-the-1", _("A run may end 13, 1, but nothing follows that 1."), ends)
+            yield Problem(
+                "past-the-1",
+                _("A run may end with a 1 after the 13. That 1 is worth 1 point, and no tile may follow it."),
+                ends,
+            )
         else:
-            yield Problem("13-joined-to-1", _("13 never joins 1: a run stops at 13."), ends)
+            yield Problem("13-joined-to-1", _("A 1 cannot follow a 13."), ends)
     gaps = _gaps(places)
     if len(gaps) > jokers:
         beside_a_gap = {_number_at(place + step) for place in gaps for step in (-1, 1)}
-        text = _("The run has a gap: it lacks {numbers}.", numbers=all_of(map(_number_at, gaps)))
+        text = _("This run has a gap. It is missing {numbers}.", numbers=all_of(map(_number_at, gaps)))
         yield Problem("gap", text, tuple(tile for tile in numbered if tile.number in beside_a_gap))
 
 

@@ -26,41 +26,65 @@ def blocked_statement(edition: Edition, one_round_game: bool) -> Statement:
     """Returns how a blocked round is scored in a game of one round, or in a longer one."""
     match edition.blocked, edition.scoring:
         case "family", _any if one_round_game:
-            text = _("In a game of one round, the lowest rack wins and equal racks share the win. Nobody pays.")
+            text = _(
+                "In a game of one round, the player with the fewest points left wins, and tied players share "
+                "the win. Nobody scores points."
+            )
         case "family", _any:
-            text = _("Nobody scores or wins: the round is dealt again and the same player starts.")
+            text = _("Nobody wins or scores. Deal the round again; the same player starts.")
         case "difference", "signed":
-            text = _("The lowest rack wins; the others lose their rack minus the lowest, and the winner gets the sum.")
+            text = _(
+                "The player with the fewest points left wins. The others each lose the difference between "
+                "their points and the winner’s. The winner gets all those points."
+            )
         case "difference", "penalties":
-            text = _("The lowest rack wins; the others write down their rack minus the lowest.")
+            text = _(
+                "The player with the fewest points left wins. The others each write down the difference "
+                "between their points and the winner’s."
+            )
         case "full-racks", "signed":
-            text = _("The lowest rack wins; the others lose their whole rack, and the winner gets the sum.")
+            text = _(
+                "The player with the fewest points left wins. The others lose the points left on their racks. "
+                "The winner gets all those points."
+            )
         case "full-racks", "penalties":
-            text = _("The lowest rack wins; the others write down their whole rack.")
+            text = _(
+                "The player with the fewest points left wins. The others write down the points left on their racks."
+            )
         case _other:
-            text = _("The lowest rack wins the round, and nobody pays.")
+            text = _("The player with the fewest points left wins the round. Nobody scores points.")
     return says(edition.standing("blocked"), text)
 
 
 def _setup(edition: Edition) -> dict[str, Statement]:
     box = [
-        _("{low} to {high} players.", low=FEWEST_PLAYERS, high=edition.most_players),
+        _("The game is for {low} to {high} players.", low=FEWEST_PLAYERS, high=edition.most_players),
         _(
-            "{tiles} tiles: {copies} of each number from 1 to 13 in four colours, and {jokers} jokers.",
+            "There are {tiles} tiles: {copies} of each number from 1 to 13 in four colours, and {jokers} jokers.",
             tiles=edition.tiles,
             copies=edition.box.copies,
             jokers=edition.box.jokers,
         ),
     ]
     if edition.small_box_up_to:
-        box.append(_("Up to {players} players use {tiles}.", players=edition.small_box_up_to, tiles=SMALL_BOX.tiles))
-    starter = [_("Each new round, the start moves one seat on.")]
+        box.append(
+            _(
+                "With up to {players} players, use {tiles} tiles.",
+                players=edition.small_box_up_to,
+                tiles=SMALL_BOX.tiles,
+            )
+        )
+    starter = [_("In each new round, the next player clockwise starts.")]
     if edition.random_starter:
         start = _("Pick the first player at random.")
     else:
-        start = _("The highest tile drawn starts.")
-        starter.insert(0, _("Equal tiles draw again."))
-    wrap = _("It may end 13, 1; that 1 is worth 1 and nothing follows it.") if edition.wrap else _("13 never joins 1.")
+        start = _("Whoever draws the highest tile starts.")
+        starter.insert(0, _("Players who tie for the highest tile draw again."))
+    wrap = (
+        _("A run may end with a 1 after the 13. That 1 is worth 1 point, and no tile may follow it.")
+        if edition.wrap
+        else _("A 1 cannot follow a 13.")
+    )
     return {
         "box": says(edition.standing("tiles", "most_players"), *box),
         "deal": says("booklet", _("Everyone takes {dealt} tiles.", dealt=DEALT), start, _("Play goes clockwise.")),
@@ -68,7 +92,7 @@ def _setup(edition: Edition) -> dict[str, Statement]:
         "run": says(edition.standing("wrap"), _("A run is 3 or more numbers in a row, all one colour."), wrap),
         "group": says("booklet", _("A group is 3 or 4 tiles of one number, each a different colour.")),
         "joker": says(
-            "booklet", _("A joker stands for any tile. Once freed, it must be back in a set in the same turn.")
+            "booklet", _("A joker can stand for any tile. If you free a joker, you must play it in the same turn.")
         ),
     }
 
@@ -77,7 +101,7 @@ def _time(edition: Edition) -> dict[str, Statement]:
     seconds = edition.turn_seconds
     standing = edition.standing("turn_seconds")
     if not seconds:
-        return {"time": says(standing, _("No time limit is set."))}
+        return {"time": says(standing, _("There is no time limit."))}
     if edition.timer_optional and standing != "house":
         limit = ngettext(
             "If you use a timer, a turn lasts {count} second.",
@@ -86,48 +110,52 @@ def _time(edition: Edition) -> dict[str, Statement]:
         )
     else:
         limit = ngettext("A turn lasts at most {count} second.", "A turn lasts at most {count} seconds.", seconds)
-    timeout = _("Out of time with the table untouched: draw 1 tile.")
+    timeout = _("If time runs out before you have changed the table, draw 1 tile.")
     return {"time": says(standing, limit), "timeout": says(edition.standing("timeout"), timeout)}
 
 
 def scoring_statements(edition: Edition) -> dict[str, Statement]:
     """Returns the rules of scoring by topic, in reading order."""
     by_topic = {}
-    out = _("The first empty rack wins the round.")
+    out = _("The first player with no tiles left wins the round.")
     if not edition.racks_score:
         by_topic["out"] = says("booklet", out)
-        by_topic["unscored"] = says("convention", _("The other racks are not scored."))
+        by_topic["unscored"] = says("convention", _("The other players’ tiles are not scored."))
     elif edition.lowest_is_best:
-        by_topic["out"] = says("house", out, _("Everyone else writes down their rack, and the winner writes 0."))
+        by_topic["out"] = says(
+            "house", out, _("The others write down the points left on their racks. The winner writes 0.")
+        )
     else:
-        others = _("Everyone else loses what their rack is worth, and the winner gets the sum.")
+        others = _("The others lose the points left on their racks. The winner gets all those points.")
         by_topic["out"] = says("booklet", out, others)
-    rack = _("On a rack, a tile costs its number and a joker costs {cost}.", cost=edition.joker_penalty)
+    rack = _(
+        "A tile left on a rack costs as many points as its number. A joker costs {cost}.", cost=edition.joker_penalty
+    )
     by_topic["rack"] = says(edition.standing("joker_penalty"), rack)
     if edition.unopened_unable:
         fine = _(
-            "Never opening costs {unable}, or {able} for a player who could have.",
+            "A player who never opened loses {unable} points, or {able} if they could have opened.",
             unable=edition.unopened_unable,
             able=edition.unopened_declined,
         )
         by_topic["unopened"] = says("booklet", fine)
-        by_topic["unopened-rack"] = says("convention", _("That amount replaces the rack, in a blocked round too."))
+        by_topic["unopened-rack"] = says("convention", _("Their tiles are then not counted, even in a blocked round."))
     return by_topic | house_statements(edition) | {"ranking": _ranking(edition)}
 
 
 def _ranking(edition: Edition) -> Statement:
     if not edition.gives_points:
-        text = _("Most rounds won takes the game.")
+        text = _("Whoever wins the most rounds wins the game.")
     elif edition.ranks_by_wins and edition.lowest_is_best:
-        text = _("Most rounds won takes the game; the lowest total settles a tie.")
+        text = _("Whoever wins the most rounds wins the game. In a tie, the lowest total wins.")
     elif edition.ranks_by_wins:
-        text = _("Most rounds won takes the game; the total settles a tie.")
+        text = _("Whoever wins the most rounds wins the game. In a tie, the highest total wins.")
     elif edition.lowest_is_best:
-        text = _("The lowest total takes the game.")
+        text = _("The lowest total wins the game.")
     else:
-        text = _("The highest total takes the game.")
+        text = _("The highest total wins the game.")
     if edition.lowest_is_best:
-        joins = _("Whoever joins starts from the highest total.")
+        joins = _("Whoever joins later starts with the highest total so far.")
         return says("house", text, _("Whoever leaves early comes last."), joins)
     return says(edition.standing("ranking"), text)
 
@@ -135,9 +163,9 @@ def _ranking(edition: Edition) -> Statement:
 def blocked_statements(edition: Edition) -> dict[str, Statement]:
     """Returns the rules of a blocked round by topic, in reading order."""
     if edition.blocked_when_pool_empties:
-        when = _("A round is blocked as soon as the pool runs out.")
+        when = _("The round is blocked as soon as the pool is empty.")
     else:
-        when = _("A round is blocked when the pool is empty and a whole round passes with nothing laid.")
+        when = _("The round is blocked when the pool is empty and everyone has had a turn without playing a tile.")
     by_topic = {
         # Where the booklet is silent on the ending, it is silent on when it comes, whatever the house does next.
         "blocked-when": says("convention" if "blocked" in edition.conventions else "booklet", when),
@@ -147,8 +175,9 @@ def blocked_statements(edition: Edition) -> dict[str, Statement]:
         return by_topic | {"blocked-one-round": blocked_statement(edition, one_round_game=True)}
     if edition.blocked_scores and not edition.lowest_is_best:
         tie = _(
-            "Equal lowest racks each get a win and split the sum; odd points go one each, in order from the starter."
+            "Players who tie for the fewest points all win, and share the points. Any points left over go "
+            "one each, beginning with the player who started."
         )
     else:
-        tie = _("Equal lowest racks share the win.")
+        tie = _("Players who tie for the fewest points share the win.")
     return by_topic | {"tie": says("convention", tie)}

@@ -20,11 +20,11 @@ from companion.rules.tiles import Tiles
 
 # By the code of the first problem, or the key of the move.
 _CAPTIONS = {
-    "13-joined-to-1": _("13 never joins 1"),
-    "repeated-colour": _("a colour twice"),
+    "13-joined-to-1": _("a 1 after a 13"),
+    "repeated-colour": _("the same colour twice"),
     "too-short": _("leaves a set too short"),
-    "joker-taken": _("the joker must stay"),
-    "split-too-small": _("only 4 or more can be split"),
+    "joker-taken": _("the joker left the table"),
+    "split-too-small": _("too short to split"),
     "split": _("a split, leaving a pair"),
 }
 
@@ -70,10 +70,12 @@ def opening_examples(edition: Edition) -> tuple[Example, ...]:
     openings = [check_opening(parse_sets(text), edition) for text in candidates]
 
     enough = min((each for each in openings if each.legal), key=lambda each: each.points)
-    examples = [Example("opening", True, _("opens with {points}", points=enough.points), enough.sets)]
+    examples = [Example("opening", True, _("Opens with {points} points", points=enough.points), enough.sets)]
     short = max((each for each in openings if not each.legal), key=lambda each: each.points, default=None)
     if short:
-        caption = _("{points}: {short} short", points=short.points, short=edition.opening_points - short.points)
+        caption = _(
+            "{points} points: {short} too few", points=short.points, short=edition.opening_points - short.points
+        )
         examples.append(Example("opening", False, caption, short.sets))
     return tuple(examples)
 
@@ -119,24 +121,24 @@ def summarise(edition: Edition) -> Summary:
 
     add(_("Set-up"), ["box", "deal", "starter"])
     add(_("Sets"), ["run", "group"], [set_example(text, edition) for text in _SETS])
-    add(_("The opening"), ["opening", "opening-turn"], opening_examples(edition))
-    add(_("A turn"), _TURN_TOPICS.split(), [turn_example(*turn, edition) for turn in turn_kind(edition).examples])
+    add(_("Opening"), ["opening", "opening-turn"], opening_examples(edition))
+    add(_("Your turn"), _TURN_TOPICS.split(), [turn_example(*turn, edition) for turn in turn_kind(edition).examples])
     add(_("Jokers"), ["joker"], [turn_example(*turn, edition) for turn in _JOKER_TURNS])
     add(_("Scoring"), scoring_statements(edition), entry=_WENT_OUT)
-    add(_("A blocked round"), blocked_statements(edition), entry=_BLOCKED)
+    add(_("Blocked round"), blocked_statements(edition), entry=_BLOCKED)
     return Summary(tuple(sections), _frequent_errors(edition))
 
 
 def _frequent_errors(edition: Edition) -> tuple[Text, ...]:
     errors = [
         turn_kind(edition).frequent_error,
-        _("Carrying a run on past 13, 1.") if edition.wrap else _("Accepting the run 12, 13, 1."),
-        _("Accepting a group with a colour twice."),
-        _("Taking a freed joker to the rack."),
+        _("Adding a tile to a run after 13, 1.") if edition.wrap else _("Accepting the run 12, 13, 1."),
+        _("Accepting a group with the same colour twice."),
+        _("Putting a freed joker on your rack."),
         _("Taking a tile from a set and leaving only two."),
     ]
     if not edition.drawn_tile_playable:
-        errors.append(_("Playing a tile in the turn it was drawn."))
+        errors.append(_("Playing a tile in the same turn that you drew it."))
     if edition.racks_score:
         wrong = 25 if edition.joker_penalty == 30 else 30
         errors.append(_("Counting a joker as {wrong}. Here it costs {cost}.", wrong=wrong, cost=edition.joker_penalty))

@@ -135,17 +135,17 @@ def unmerge_players(scorebook_id: int, key: str) -> None:
 def _require_one_person(one: Player, other: Player) -> None:
     if one is other:
         raise Refused(_NO_SUCH_PLAYER)
-    if db.session.scalar(select(Game.id).where(Player.id == one.id, _HAS_SEAT, _in_game_with(other)).limit(1)):
+    shared_game = select(Game.id).where(Player.id == one.id, _HAS_SEAT, _in_game_with(other)).limit(1)
+    if db.session.scalar(shared_game) or sittings_of(one.id) & sittings_of(other.id):
         raise Refused(_sat_together(one, other))
-    if sittings_of(one.id) & sittings_of(other.id):
-        why = _("{one} and {other} played in the same sitting, so they are two people.", one=one.name, other=other.name)
-        raise Refused(Problem("sat-together", why))
 
 
 def _take_over(namesake: Player, player: Player) -> None:
     """Frees a name: the player takes the seats of the unlisted namesake, who is deleted."""
     if _is_listed(namesake):
-        why = _("{name} is already in this scorebook. Merge the two if they are one person.", name=namesake.name)
+        why = _(
+            "{name} is already in this scorebook. If both names are the same person, merge them.", name=namesake.name
+        )
         raise Refused(Problem("name-taken", why, field="name"))
     theirs = StoredSeat.player_id == namesake.id
     if db.session.scalar(select(exists().where(theirs, StoredSeat.seat.is_not(None), _in_game_with(player)))):
@@ -181,7 +181,11 @@ def _in_game_with(player: Player) -> ColumnElement[bool]:
 
 
 def _sat_together(one: Player, other: Player) -> Problem:
-    why = _("{one} and {other} sat in the same game, so they are two people.", one=one.name, other=other.name)
+    why = _(
+        "{one} and {other} played in the same game or sitting, so they are two different people.",
+        one=one.name,
+        other=other.name,
+    )
     return Problem("sat-together", why)
 
 

@@ -86,7 +86,7 @@ def add_saved_rules(scorebook_id: int, new: Iterable[NamedRules]) -> None:
 def _delete(scorebook_id: int, name: str) -> NamedRules:
     row = db.session.get(SavedRules, (scorebook_id, name_key(name)))
     if row is None:
-        raise NotFound(Problem("no-such-rules", _("These house rules are no longer saved.")))
+        raise NotFound(Problem("no-such-rules", _("These house rules were deleted or renamed.")))
     db.session.delete(row)
     db.session.flush()
     return _named(row)

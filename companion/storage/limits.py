@@ -16,19 +16,14 @@ MOST_SAVED_RULES = 5_000
 LARGEST_GAME = 5_000_000
 LARGEST_SCOREBOOK = 150_000_000
 
-TOO_MANY_GAMES = Problem(
-    "scorebook-full", _("A scorebook holds at most {most} games. Erase some, or start a new one.", most=MOST_GAMES)
+SCOREBOOK_FULL = Problem(
+    "scorebook-full", _("This scorebook has no room for more games. Delete some permanently, or start a new scorebook.")
 )
 TOO_MANY_RULES = Problem(
     "scorebook-full", _("A scorebook holds at most {most} saved house rules.", most=MOST_SAVED_RULES)
 )
 GAME_TOO_LARGE = Problem(
-    "too-many-entries",
-    _("A game holds at most {most} MB of changes. Start a rematch to play on.", most=LARGEST_GAME // 10**6),
-)
-SCOREBOOK_TOO_LARGE = Problem(
-    "scorebook-full",
-    _("A scorebook holds at most {most} MB of games. Erase some, or start a new one.", most=LARGEST_SCOREBOOK // 10**6),
+    "too-many-entries", _("This game has had too many changes to take another. Start a rematch to continue.")
 )
 
 _USED = select(func.count(), func.coalesce(func.sum(Game.size), 0)).where(Game.scorebook_id == bindparam("scorebook"))
@@ -39,7 +34,5 @@ def require_room(scorebook_id: int, *game_sizes: int) -> None:
     if max(game_sizes, default=0) > LARGEST_GAME:
         raise Refused(GAME_TOO_LARGE)
     games, size = db.session.execute(_USED, {"scorebook": scorebook_id}).one()
-    if games > MOST_GAMES:
-        raise Refused(TOO_MANY_GAMES)
-    if size > LARGEST_SCOREBOOK:
-        raise Refused(SCOREBOOK_TOO_LARGE)
+    if games > MOST_GAMES or size > LARGEST_SCOREBOOK:
+        raise Refused(SCOREBOOK_FULL)

@@ -12,8 +12,8 @@ from companion.storage.models import Scorebook
 
 TOKEN = "[0-9a-f]{32}"  # what new_link makes
 
-GONE = Problem("link-gone", _("This link no longer works: it was replaced, or its game was deleted."))
-BY_INVITATION = _("Keeping scores on this server is by invitation. Ask whoever runs it for a scorebook link.")
+GONE = Problem("link-gone", _("This link no longer works. It was replaced, or the game was deleted."))
+BY_INVITATION = _("You need an invitation to keep scores here. Ask whoever set up the app for a scorebook link.")
 
 _SCOREBOOK = select(Scorebook.id).where(Scorebook.link == bindparam("link"))
 

@@ -26,7 +26,7 @@ from typing_extensions import TypedDict
 
 from companion.rules.editions import EDITIONS, MOST_SEATS
 from companion.rules.house_rules import HOUSE_RULES, YES_OR_NO, HouseRule
-from companion.rules.language import Text, _, one_of, quoted
+from companion.rules.language import Text, _, for_programs, one_of, quoted
 from companion.rules.names import LONGEST_NAME, name_key
 from companion.rules.problems import Problem, Refused
 from companion.rules.rounds import MOST_POINTS
@@ -35,8 +35,8 @@ from companion.rules.scoring import MOST_ROUNDS
 Value = TypeVar("Value")
 
 NOT_A_NUMBER = Problem("not-a-number", _("This must be a whole number."))
-NOT_A_DATE = Problem("not-a-date", _("The date must be a day such as 2026-12-31."))
-UNKNOWN_FIELD = Problem("unknown-field", _("There is no such field. Check its spelling."))
+NOT_A_DATE = Problem("not-a-date", _("Enter a date such as 2026-12-31."))
+UNKNOWN_FIELD = Problem("unknown-field", for_programs("There is no such field. Check its spelling."))
 
 MOST_CARRIED = 10_000_000
 
@@ -201,10 +201,10 @@ def _reason(error: ErrorDetails) -> tuple[str, Text]:
         case "int" | "float" | "finite":
             return NOT_A_NUMBER.code, NOT_A_NUMBER.text
         case "bool":
-            return "not-yes-or-no", _("This must be true or false.")
+            return "not-yes-or-no", for_programs("This must be true or false.")
         case "literal":
             choices = one_of(re.findall("'(.*?)'", facts["expected"]))
-            return "not-a-choice", _("This must be one of: {choices}.", choices=choices)
+            return "not-a-choice", for_programs("This must be one of: {choices}.", choices=choices)
         case "date":
             return NOT_A_DATE.code, NOT_A_DATE.text
         case "string" if kind == "string_too_long":
@@ -212,11 +212,11 @@ def _reason(error: ErrorDetails) -> tuple[str, Text]:
         case "string" if kind in ("string_unicode", "string_pattern_mismatch"):
             return "unprintable", _("This contains a character that cannot be used.")
         case "string":
-            return "not-text", _("This must be text.")
+            return "not-text", for_programs("This must be text.")
         case "too" if kind == "too_long":
-            return "not-a-list", _("This can have at most {most} entries.", most=facts["max_length"])
+            return "not-a-list", for_programs("This can have at most {most} entries.", most=facts["max_length"])
         case "list" | "tuple" | "too" | "arguments":
-            return "not-a-list", _("This must be a list.")
+            return "not-a-list", for_programs("This must be a list.")
         case "extra" | "unexpected" | "invalid":
             return UNKNOWN_FIELD.code, UNKNOWN_FIELD.text
-    return "not-an-object", _("This must be a JSON object.")
+    return "not-an-object", for_programs("This must be a JSON object.")

@@ -60,9 +60,12 @@ def required_scorebook() -> Scorebook:
     scorebook = own_scorebook()
     if scorebook:
         return scorebook
-    why = _("This browser has no scorebook yet. Starting a game makes one.")
+    why = _("This phone has no scorebook yet. You get one when you start a game.")
     if remembered(SCOREBOOK_COOKIE):
-        why = _("This device was shut out of its scorebook: the link was replaced, or the scorebook was erased.")
+        why = _(
+            "This phone can no longer open its scorebook. The link was replaced, or the scorebook was "
+            "deleted permanently."
+        )
     raise Denied(Problem("no-scorebook", why))
 
 

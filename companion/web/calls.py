@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from flask import Response, abort, make_response, request, url_for
 
-from companion.rules.language import _
+from companion.rules.language import for_programs
 from companion.storage.values import Value, decode
 
 
@@ -13,11 +13,11 @@ def json_body(kind: type[Value]) -> Value:
     """Returns the request's body as that type. Raises `Refused` with every problem in it."""
     # Another site's form cannot send this content type, which is why the calls need no token.
     if not request.is_json:
-        abort(415, _("Send the body as application/json."))
+        abort(415, for_programs("Send the body as application/json."))
     try:
         body = json.loads(request.get_data())
     except (ValueError, RecursionError):
-        abort(400, _("The body is not valid JSON."))
+        abort(400, for_programs("The body is not valid JSON."))
     return decode(kind, body)
 
 

@@ -8,21 +8,26 @@ from flask_wtf.csrf import CSRFError
 from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException
 
-from companion.rules.language import Text, _
+from companion.rules.language import Text, _, for_programs
 from companion.rules.problems import Conflict, Denied, NotFound, Problem, Refused, TooLarge
 from companion.storage.database import Replaced, means_damage
 from companion.workers import WorkFailed
 
 _STATUSES = {Conflict: 409, NotFound: 404, Denied: 403, TooLarge: 413}
-_TITLES = {403: _("Not with this link"), 404: _("Nothing here"), 409: _("The game has moved on")}
 _MESSAGES = {
-    404: _("There is nothing at this address. If it was a link to a game, it may be cut short."),
-    405: _("This address cannot be used that way."),
-    500: _("Something went wrong on the server. Try again."),
+    404: _("There is nothing at this address. If someone sent you a link, check that you have all of it."),
+    405: _("This address cannot be opened in that way."),
+    500: _("Something went wrong in the app. Try again."),
 }
 
-DAMAGED = Problem("database-damaged", _("The server’s database is damaged. Whoever runs it needs to restore a backup."))
-_DISK_FULL = Problem("disk-full", _("The server’s disk is full or cannot be written to, so nothing was saved."))
+DAMAGED = Problem(
+    "database-damaged",
+    _(
+        "The database is damaged. Stop the app on the computer and start it again. It then explains "
+        "how to restore a backup."
+    ),
+)
+_DISK_FULL = Problem("disk-full", _("The computer’s disk is full or cannot be written to, so nothing was saved."))
 
 
 def install(app: Flask) -> None:
@@ -56,7 +61,7 @@ def answer(status: int, problems: Sequence[Problem]) -> Response:
     is_call = request.path.startswith("/api/") or request.path.endswith((".pdf", ".csv", "/health"))
     if is_call and "text/html" not in request.headers.get("Accept", ""):
         return make_response(jsonify(problems=problems_json(problems)), status)
-    title = _TITLES.get(status, _("That did not work"))
+    title = _("This page was not found") if status == 404 else _("That did not work")
     page = render_template("web/error.html", title=title, problems=problems, typed=_worth_resending(status))
     return make_response(page, status)
 
@@ -64,7 +69,7 @@ def answer(status: int, problems: Sequence[Problem]) -> Response:
 def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
     description: object = error.description
-    text = _MESSAGES.get(status, _("This request cannot be read."))
+    text = _MESSAGES.get(status, for_programs("This request cannot be read."))
     if isinstance(description, Text):  # one of our own, given to abort()
         text = description
     elif status == 413:
@@ -76,14 +81,13 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def _form_expired(_error: CSRFError) -> Response:
-    why = _("This form has expired, or the browser blocks cookies. Nothing was saved.")
+    why = _("Nothing was saved. This page was open for too long, or your browser blocks cookies.")
     return answer(400, [Problem("form-expired", why)])
 
 
 def _work_failed(_error: WorkFailed) -> Response:
-    if request.path.endswith(".pdf"):
-        return answer(503, [Problem("no-pdf", _("The PDF could not be made this time. Try again."))])
-    return answer(503, [Problem("no-answer", _("The server could not work that out this time. Try again."))])
+    code = "no-pdf" if request.path.endswith(".pdf") else "no-answer"
+    return answer(503, [Problem(code, _MESSAGES[500])])
 
 
 def _maybe_damaged(error: exc.DatabaseError) -> Response:
@@ -97,7 +101,7 @@ def _maybe_damaged(error: exc.DatabaseError) -> Response:
 
 def _database_replaced(error: Replaced) -> Response:
     current_app.logger.error("%s Restart the app.", error)
-    why = _("The server’s database was removed or replaced, so nothing was saved. Whoever runs it needs to restart it.")
+    why = _("The database was removed or replaced, so nothing was saved. Restart the app on the computer.")
     return answer(503, [Problem("database-replaced", why)])
 
 
@@ -114,9 +118,9 @@ def _storage_failed(error: Exception) -> Response:
     if "full" in reason or "space" in reason or "I/O" in reason:
         problem = _DISK_FULL
     elif "lock" in reason or "timeout" in reason:
-        problem = Problem("database-busy", _("The database is locked by another program, so nothing was saved."))
+        problem = Problem("database-busy", _("Another program is using the database, so nothing was saved."))
     else:
-        problem = Problem("database-down", _("The database does not answer, so nothing was saved."))
+        problem = Problem("database-down", _("The app cannot reach its database, so nothing was saved."))
     return answer(503, [problem])
 
 

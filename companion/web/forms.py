@@ -16,7 +16,7 @@ from companion.storage.values import NOT_A_DATE, NOT_A_NUMBER, about, decode
 from companion.web.errors import status_of
 
 _WTFORMS_PROBLEMS = {"Not a valid integer value.": NOT_A_NUMBER, "Not a valid date value.": NOT_A_DATE}
-_NOT_A_CHOICE = Problem("not-a-choice", _("Choose one of those on offer."))
+_NOT_A_CHOICE = Problem("not-a-choice", _("Choose one of the options shown."))
 
 
 class _AsProblems:
@@ -156,4 +156,4 @@ class PeriodForm(Form):
 
     def validate_last(self, last: Field) -> None:
         if last.data and self.first.data and last.data < self.first.data:
-            raise StopValidation(Problem("period-backwards", _("The period ends before it begins.")))  # type: ignore[arg-type]
+            raise StopValidation(Problem("period-backwards", _("The last date must not be before the first date.")))  # type: ignore[arg-type]

@@ -66,7 +66,7 @@ def count(kind: str) -> None:
         so_far = next(counts.setdefault(key, itertools.count(1)))
     most = current_app.config["PER_MINUTE"][kind]
     if so_far > most:
-        abort(429, _("This address may ask for that {most} times a minute. Try again shortly.", most=most))
+        abort(429, _("You can do that at most {most} times a minute. Try again in a moment.", most=most))
 
 
 @contextmanager
@@ -74,7 +74,7 @@ def queued(kind: str) -> Iterator[None]:
     """Counts one of `kind`, and holds a place in its queue. Answers 429 if the queue is full."""
     count(kind)
     if not _places_in_queue[kind].acquire(blocking=False):
-        abort(429, _("Too much slow work is waiting on the server. Try again in a moment."))
+        abort(429, _("The computer is too busy. Try again in a moment."))
     try:
         yield
     finally:

@@ -122,8 +122,8 @@ def dotted(parts: Iterable[object]) -> Markup:
 
 def copies_remain() -> Text:
     return ngettext(
-        "The server’s automatic backups keep a copy for up to {count} day of use.",
-        "The server’s automatic backups keep a copy for up to {count} days of use.",
+        "The computer’s automatic backups still contain a copy, for up to {count} more day of use.",
+        "The computer’s automatic backups still contain a copy, for up to {count} more days of use.",
         current_app.config["BACKUP_DAYS"],
     )
 

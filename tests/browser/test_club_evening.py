@@ -45,7 +45,7 @@ def fits(wall):
 def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, server):
     organiser = phone("/club/members")
     organiser("#names").fill("\n".join(MEMBERS))
-    organiser.tap("Add them")
+    organiser.tap("Add")
     organiser.open("/club/cards.html?tables=4")
     table = phone(re.search(r"/t/\w{32}", organiser.page.content())[0])
     table.shows("no game at this table now")
@@ -59,7 +59,7 @@ def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, serve
     organiser("summary b").click()  # one round keeps this test short, and is no part of the count
     organiser("#rounds").fill("1")
     organiser.shows("1 round ·", "#rules-line")
-    organiser.tap("Seat the tables")
+    organiser.tap("Seat the players")
     wall.shows("Sitting 1 · Find your table")
     table.shows("Sitting 1, table 1")
     winner = table(".seats .name").first.inner_text()
@@ -72,7 +72,7 @@ def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, serve
         organiser.page.reload()
         organiser.tap("Next sitting")
         tick(organiser, coming_or_going)
-        organiser.tap("Seat the tables")
+        organiser.tap("Seat the players")
         table.shows(f"Sitting {number}, table 1")
         assert (coming_or_going in organiser(".club-tables").first.inner_text()) == (number == 2)
         finish(server, running_tables(organiser))
@@ -86,7 +86,7 @@ def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, serve
     organiser.tap("Sitting 1")
     organiser("#sitting-1 a").first.click()
     organiser(".rounds a").first.click()
-    organiser.tap("Correct")
+    organiser.tap("Correct it")
     organiser(".rack").last.click()
     organiser.keys("j j 13 13 13 13 >")
     for panel in wall(".panel").all()[:2]:
@@ -170,15 +170,15 @@ def test_an_evening_with_a_paper_table_and_a_final(phone, server):
     organiser("summary b").click()
     organiser("#rounds").fill("2")
     organiser.shows("2 rounds ·", "#rules-line")
-    organiser.tap("Seat the tables")
+    organiser.tap("Seat the players")
     page = organiser.page.url
     organiser.page.go_back()
     expect(organiser.page).to_have_url(page)
 
-    organiser.tap("Someone arrives")
+    organiser.tap("Someone joins")
     organiser("#names").fill("Otto")
     organiser.page.get_by_label("Now, at table 4").click()
-    organiser.tap("Add them")
+    organiser.tap("Add")
     organiser.shows("Otto", ".club-tables li:last-child")
     leaver = organiser(".club-tables li:nth-child(2) bdi").last.inner_text()
     for number in range(2):
@@ -187,20 +187,20 @@ def test_an_evening_with_a_paper_table_and_a_final(phone, server):
     organiser.tap(leaver)
     organiser.shows("has gone home")
     organiser.tap("Next sitting")
-    organiser.tap("End them and seat the tables")
+    organiser.tap("End those games and seat the players")
     assert leaver not in organiser(".club-tables").first.inner_text()
 
-    organiser.tap("Enter from paper", "#sitting-1")
+    organiser.tap("Enter scores from paper", "#sitting-1")
     for box, points in zip(organiser(".boxes input").all(), [0, 40, 50, 60, 0, 70, 80, 90], strict=True):
         box.fill(str(points))
-    organiser.tap("Save the rounds")
+    organiser.tap("Save")
     for number in range(2):
         finish(server, running_tables(organiser), number)
     organiser.shows("All tables have finished")
     organiser.tap("Next sitting")
     organiser.tap("Make it a final")
     tick(organiser, "A final for the top 4")
-    organiser.tap("Seat the tables")
+    organiser.tap("Seat the players")
     champion = organiser(".club-tables bdi").first.inner_text()
     for number in range(2):
         finish(server, running_tables(organiser), number)
@@ -221,7 +221,7 @@ def test_a_round_that_waited_on_a_phone_stays_out_of_the_next_sitting(phone, hos
     evening.seat(end_tables=True)
     table.regains_network()
     table.shows("Sitting 2, table 1")
-    for words in ("Ben: 7", "Only the organiser can change an earlier one"):
+    for words in ("Ben: 7", "Only the organiser can still change it"):
         table.shows(words, "#waiting")
     assert evening.tables()[0].state["rounds"] == []
 
@@ -232,7 +232,7 @@ def test_a_table_that_is_still_counting_keeps_its_round_until_the_sitting_is_tak
     table = phone(evening.cards()[0])
     table.enter("Ana", "7")
     evening.seat(end_tables=True)
-    table.shows("This table has moved on", "#connection")
+    table.shows("That game is no longer being played at this table", "#connection")
     table.keys(">")
     table.shows("Sitting 2, table 1")
     host.submit(f"{evening.page}/take-back", host.form_on(evening.page))

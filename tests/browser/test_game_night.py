@@ -45,7 +45,7 @@ def test_the_booklets_table_from_the_first_page_to_the_pdf(pango, phone, server,
 
     ana(".rounds a").first.click()
     ana.shows("13 + 4 = 17")
-    ana.tap("Correct")
+    ana.tap("Correct it")
     if scripts:
         ana(".rack:has-text('Cy')").click()
         ana.tap("4", ".taken")
@@ -56,7 +56,7 @@ def test_the_booklets_table_from_the_first_page_to_the_pdf(pango, phone, server,
     ana.shows("Round 1 was corrected.")
     ana.shows_totals("−24 −54 +45 +33")
 
-    ana.tap("Print the scoresheet")
+    ana.tap("Print the scores")
     (sheet,) = pdf_pages(server.call("GET", ana("a:text-is('PDF')").get_attribute("href"))[1])
     assert "Total −24 −54 +45 +33" in sheet
     ana.tap("Back")
@@ -79,7 +79,7 @@ def test_a_round_takes_14_taps_or_10_with_totals_and_undo_takes_one(phone, serve
 
     ana.tap("Ana")
     ana.tap("Enter totals")
-    ana.tap("Close, keeping what is entered")
+    ana.tap("Close, and keep what I entered")
     ana.page.reload()
     ana.taps = 0
     ana.enter("Ana", "4 1 > 1 8 > 2 7 >")
@@ -186,8 +186,8 @@ def test_someone_sits_out_joins_and_leaves_on_the_pad(phone, server):
     ana.shows("Ben left the game.")
     ana.open(f"{game['score_url']}/players")
     ana.page.get_by_label("Name", exact=True).fill("Eli")
-    ana.page.get_by_label("Total to begin with").fill("7")
-    ana.tap("Give them a seat")
+    ana.page.get_by_label("Starting total").fill("7")
+    ana.tap("Add")
     expect(ana(".names a")).to_have_text(["Ana", "Cy", "Dee", "Eli"])
     ana.enter("Eli", "1 > 2 > 3 >")
     ana.shows("Round 2 was saved.")
@@ -203,7 +203,7 @@ def test_a_blank_rack_is_never_zero_and_an_impossible_one_comes_back_marked(phon
     ana.tap("Ana")
     expect(ana("#onward")).to_be_disabled()
     ana.keys("j j > j 4 > 5 >")
-    ana.shows("Too many copies", "#racks [aria-current]:has-text('Cy')")
+    ana.shows("but the box has only", "#racks [aria-current]:has-text('Cy')")
     assert server.state(game)["seen"] == 0
     ana.tap("joker", ".taken")
     ana.keys(">")
@@ -214,7 +214,7 @@ def test_a_blank_rack_is_never_zero_and_an_impossible_one_comes_back_marked(phon
 def test_a_blocked_round_says_what_will_happen(phone, server):
     ana = phone(server.new_game()["score_url"])
     ana.tap("Nobody: the round is blocked")
-    ana.shows("the same player starts. convention", "#pad")
+    ana.shows("the same player starts. not in the booklet", "#pad")
     ana.keys(">")
     ana.shows("Blocked, and dealt again")
 
@@ -223,10 +223,10 @@ def test_never_opened_keeps_the_tapped_rack_and_hands_it_to_the_check(phone, ser
     game = server.new_game("tournament", FOUR[:2])
     ana = phone(game["score_url"])
     ana.enter("Ana", "9 10 j")
-    ana.tap("Could this rack have opened?")
+    ana.tap("Could this player have opened?")
     assert "rack=9+10+j" in ana.page.url
     ana.page.go_back()
-    ana.tap("Could have: 200")
+    ana.tap("Could have opened: 200")
     ana.keys(">")
     ana.shows("Round 1 was saved.")
     assert server.state(game)["rounds"][0]["racks"][1] == {"unopened": "declined", "rack": "9 10 j"}
@@ -238,7 +238,7 @@ def test_an_undone_correction_does_not_come_back_in_the_pad(phone, server):
     ana = phone()
     for tile, total in (("1", "+6 −6"), ("2", "+7 −7")):
         ana.open(f"{game['score_url']}/rounds/0")
-        ana.tap("Correct")
+        ana.tap("Correct it")
         expect(ana(".taken .tile")).to_have_text(["5"])
         ana.keys(f"{tile} >")
         ana.shows_totals(total)
@@ -255,7 +255,7 @@ def test_a_new_game_fits_one_screen_and_takes_taps_or_enter(phone, server):
     ana.tap("Change")
     ana.tap("More editions")
     ana("[for=edition-xp]").click()
-    ana.shows("XP · joker 30", "#rules-line")
+    ana.shows("XP · joker costs 30", "#rules-line")
     ana("#players-1").focus()
     ana.page.keyboard.type("Wim\n\n\n\n")
     expect(ana(".seats .name")).to_have_text(["Dee", "Wim", "Ana"])
@@ -283,13 +283,13 @@ def test_the_fields_show_the_rules_in_force_and_choosing_rules_fills_them_all(ph
     shows("lowest", "35", "0", "difference")
     ana("#win_bonus").fill("5")
     expect(ana("#edition-classic")).to_be_checked()
-    ana.shows("Lowest wins · Classic · joker 35", "#rules-line")
+    ana.shows("Lowest total wins · Classic · joker costs 35", "#rules-line")
     ana("#players-2").fill("Wim")
     ana.tap("Rules", ".tabs")
     ana.page.go_back()
     ana.page.reload()
     shows("lowest", "35", "5", "difference")
-    ana.shows("Lowest wins · Classic · joker 35", "#rules-line")
+    ana.shows("Lowest total wins · Classic · joker costs 35", "#rules-line")
     ana.tap("Start the game")
     expect(ana(".seats .name")).to_have_text(["Ana", "Ben", "Wim"])
     assert host.games()[0].state["house_rules"] == {"scoring": "penalties", "joker_penalty": 35, "win_bonus": 5}

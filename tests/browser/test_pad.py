@@ -51,7 +51,7 @@ def test_a_round_with_more_players_than_racks_cannot_be_saved(phone, server):
     game = server.new_game(players=FIVE)
     ana = phone(game["score_url"])
     ana.enter("Eli", "1 > 2 > 3 >")
-    ana.shows("Only 4 can play a round.", "#round-problem")
+    ana.shows("Only 4 players can play a round.", "#round-problem")
     ana.keys("4")
     expect(ana("#onward")).to_be_disabled()
     ana.tap("Sat out?")

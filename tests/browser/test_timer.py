@@ -42,7 +42,7 @@ def test_time_runs_out_with_a_warning_and_the_penalty(phone, server):
     place = ana("[value=played]").bounding_box()
     expect(ana(".time-up")).to_be_visible()
     assert ana("[value=played]").bounding_box() == place
-    ana.shows("table untouched: draw 1 tile", ".time-up")
+    ana.shows("before you have changed the table, draw 1 tile", ".time-up")
     ana.page.wait_for_function("() => warnings.includes('sound') && warnings.includes('vibration')")
 
 
@@ -51,7 +51,7 @@ def test_a_blocked_round_is_announced_and_can_be_recorded_there(phone, server):
     draw(server, game, 53)
     ana = phone(f"{game['score_url']}/clock")
     ana.tap("Passed")
-    ana.tap("Record the blocked round")
+    ana.tap("Enter the blocked round")
     ana.keys(">")
     ana.shows("Blocked, and dealt again")
     assert server.state(game)["rounds"][0]["ending"] == "blocked"
@@ -61,9 +61,9 @@ def test_runo_announces_the_unlock_rule_and_the_empty_pile(phone, server):
     game = server.new_game("runo")
     draw(server, game, 49)
     ana = phone(f"{game['score_url']}/clock")
-    ana.shows("Unlock Rule: nothing was laid for a whole round, so Ben may lay one new set")
+    ana.shows("Unlock Rule: everyone has had a turn without playing a tile, so Ben may play one new set")
     ana.tap("Drew")
-    ana.shows("The pool has run out")
+    ana.shows("The pool is empty")
 
 
 def test_a_failed_tap_stays_in_sight_and_a_round_can_be_entered_offline(phone, server):

@@ -26,7 +26,7 @@ def test_a_card_opens_its_tables_current_game_and_no_earlier_one(host, guest):
     evening.seat()
     assert codes(first.correct("r1", ["", 50])) == codes(first.undo()) == ["table-moved-on"]
     assert "Sitting 2, table 1" in guest.reads(first.page)
-    assert "shut out" not in guest.reads("/")
+    assert "old link will stop working" not in guest.reads("/")
     assert "no game at this table now" in guest.reads(cards[1])
 
     host.starts_evening(FOUR).seat()
@@ -86,7 +86,7 @@ def test_replacing_a_link_shuts_out_what_was_reached_through_it(host, guest, rep
     card = evening.cards()[0]
     urls = {"members": evening.members, "card": card, "table": scan(guest, card).api, "evening": evening.api}
     urls["watched"] = re.search(
-        r"/g/\w{32}(?=\" aria-label=\"Watch)", guest.get(f"{scan(guest, card).page}/share").text
+        r"/g/\w{32}(?=\" aria-label=\"Link for watching)", guest.get(f"{scan(guest, card).page}/share").text
     )[0]
     host.submit(replace)
     assert [name for name, url in urls.items() if guest.get(url).status_code < 400] == still_open

@@ -77,7 +77,7 @@ def test_a_sitting_without_rounds_is_drawn_again_and_one_with_rounds_asks(host):
     again = host.submit(
         f"{evening.page}/again", seating_version=seating_version(host, evening.page), names="\n".join(EIGHT)
     )
-    assert "this sitting stays as it is" in words(again)
+    assert "this sitting can no longer be changed" in words(again)
     assert evening.seat(end_tables=True).status_code == 201
     assert (playing.state["finished"], len(evening.state["sittings"])) == (True, 2)
 
@@ -134,7 +134,7 @@ def test_the_organiser_is_told_when_lots_decide_a_final(host):
     ticked = list(host.player_ids().values())
     page = host.submit(f"{evening.page}/next", seating_version=seating_version(host, evening.page), here=ticked, top=4)
     left_out = sorted({name for place, name, *_ in evening.ranking if place == 4} - set(*seating(evening)))
-    assert f"lots were drawn. Left out: {left_out[0]} and {left_out[1]}." in words(page)
+    assert f"the app chose at random. Not in the final: {left_out[0]} and {left_out[1]}." in words(page)
 
 
 def test_an_old_page_seats_nobody(host):
@@ -171,7 +171,7 @@ def test_nobody_gets_to_two_tables_of_a_sitting(host):
     assert (first.column("name")[0], second.column("name")[0]) == (other, one)
     assert codes(first.undo()) == ["nothing-to-undo"]
     assert codes(first.join(one.upper())) == ["at-another-table"]
-    assert "two people" in words(host.submit("/players", leaving=ids[one], staying=ids[other]))
+    assert "two different people" in words(host.submit("/players", leaving=ids[one], staying=ids[other]))
     assert first.join("Zed").status_code == 201
     assert "Zed" in seating(evening)[0]
 
@@ -280,7 +280,7 @@ def test_the_organisers_home_leads_to_tonights_evening_and_not_to_a_table(host):
     evening.seat()
     assert (evening.page in host.get("/").text, "/g/" in host.get("/").text) == (True, False)
     evening.finish()
-    assert ("Resume" in host.reads("/"), host.get("/club").location) == (False, evening.page)
+    assert ("Continue" in host.reads("/"), host.get("/club").location) == (False, evening.page)
 
 
 def test_the_form_for_a_final_names_who_has_no_score_and_an_old_table_link_leads_on(host, guest):

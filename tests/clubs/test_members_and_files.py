@@ -129,6 +129,6 @@ def test_a_family_sees_one_entry(host):
 def test_a_roster_without_games_is_not_left_behind_unasked(host, guest):
     host.starts()
     guest.submit("/club/members", names="Corrie\nWim")
-    assert "now uses 0 games" in guest.reads(host.scorebook_url)
+    assert "on this phone 0 games" in guest.reads(host.scorebook_url)
     guest.submit(f"{host.scorebook_url}/copy")
     assert "2 members Corrie" in host.reads("/club/members")

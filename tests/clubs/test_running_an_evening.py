@@ -164,8 +164,8 @@ def test_a_sheet_is_entered_on_one_screen_after_its_sitting_has_ended(host, wait
     wait(7 * 24)
     form = host.form_on(url)
     refused = host.submit(url, form, boxes("0 5 7", "3 4 5"))
-    assert (refused.status_code, "Type 0 for the player who won" in words(refused), table.racks) == (422, True, [])
-    assert "not counted yet" in words(host.submit(url, form, boxes("0 5 7", "3 0 _")))
+    assert (refused.status_code, "Type 0 for the winner" in words(refused), table.racks) == (422, True, [])
+    assert "Enter what this player has left" in words(host.submit(url, form, boxes("0 5 7", "3 0 _")))
 
     host.submit(url, form, boxes("0 5 7", "−3 +7 -4", "_ _ _", "8 15 9"), blocked="3")
     assert (table.column("total"), table.state["finished"]) == ([17, -5, -12], True)
@@ -190,7 +190,7 @@ def test_latecomers_and_leavers_are_seated_as_the_organiser_said(host):
     full, small = evening.plays()
     page, (leaver, at_table, *_) = evening.page, full.column("name")
     free_table = re.search(r'name="table"\s+value="(\w{32})', host.get(f"{page}/arrive").text)[1]
-    assert "too few free seats" in words(host.submit(f"{page}/arrive", names="Hal, Ivo", table=free_table))
+    assert "does not have enough free seats" in words(host.submit(f"{page}/arrive", names="Hal, Ivo", table=free_table))
     host.submit(f"{page}/arrive", names="Hal", table=free_table)
     assert "Waiting for the next sitting: Ivo." in words(host.submit(f"{page}/arrive", names="Ivo"))
     assert small.column("name")[3] == "Hal"
@@ -296,10 +296,10 @@ def test_a_cards_share_page_says_that_it_is_the_card(host, guest):
     evening.seat()
     (table,), phone = evening.tables(), scan(guest, evening.cards()[0])
     said = guest.reads(f"{phone.page}/share")
-    assert ("Card of table 1" in said, "Score link" in said) == (True, False)
+    assert ("Table 1" in said, "Link for scoring" in said) == (True, False)
     assert evening.cards()[0] in guest.get(f"{phone.page}/share").text
-    assert "keeps its access" in host.reads(f"{table.page}/share")
-    assert "card still does" in words(host.submit(f"{table.page}/share/score"))
+    assert "can still enter scores" in host.reads(f"{table.page}/share")
+    assert "The old link no longer works" in words(host.submit(f"{table.page}/share/score"))
     assert phone.record(["", 1, 2, 3]).status_code == 201
 
 

@@ -25,7 +25,7 @@ def test_rummikub_plays_become_games_with_final_totals_oldest_first():
         (2, (-4, 4), ["Ben"]),
         (9, (40, -15, -25), ["Ana"]),
     ]
-    assert [str(each.text) for each in left_out] == ["1 play of another game is left out."]
+    assert [str(each.text) for each in left_out] == ["1 game is left out because it is not Rummikub."]
 
 
 @pytest.mark.parametrize("highest_wins", [True, False])
@@ -39,11 +39,11 @@ def test_plays_that_cannot_count_are_listed():
     odd = [play([1, 2], ignored=True), play([1, 2], usesTeams=True), play([5]), play(["", ""]), play(["lots", 3])]
     games, left_out = read_bg_stats(export(play([5, -5]), *odd))
     assert (len(games), len(left_out)) == (1, 5)
-    assert str(left_out[-1].text) == "The play of 2023-05-01 is left out. “lots” is not a whole number of points."
+    assert str(left_out[-1].text) == "The game of 2023-05-01 is left out. “lots” is not a whole number of points."
 
 
 @pytest.mark.parametrize(
-    ("data", "said"), [(export(play([1, 2], game=2)), "no plays of Rummikub"), (b"{}", "not a whole")]
+    ("data", "said"), [(export(play([1, 2], game=2)), "no games of Rummikub"), (b"{}", "not a complete export")]
 )
 def test_a_file_without_rummikub_is_refused(data, said):
     with pytest.raises(Refused, match=said):
@@ -55,8 +55,8 @@ def test_a_missing_score_is_not_a_zero():
     [game], left_out = read_bg_stats(data)
     assert (game.totals, winners(game)) == ({}, ["Ana"])
     assert [str(each.text) for each in left_out] == [
-        "The play of 2023-05-01 lacks a score, so only its winner is kept.",
-        "The play of 2023-05-02 is left out. It lacks a score, and no winner is marked.",
+        "A score is missing from the game of 2023-05-01, so only its winner is kept.",
+        "The game of 2023-05-02 is left out. A score is missing, and no winner is marked.",
     ]
 
 

@@ -74,7 +74,7 @@ def test_what_is_too_large_is_refused_before_it_is_read():
     file = io.BytesIO(workbook())
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
         book.writestr("xl/media/photo.bmp", bytes(MOST_UNPACKED))
-    with pytest.raises(TooLarge, match="unpacks to more than 50 MB"):
+    with pytest.raises(TooLarge, match="unpacked, it is more than 50 MB"):
         read_workbook(file.getvalue())
     with pytest.raises(TooLarge, match="rows"):
         read_csv(b"A,B\n" + b"5,-5\n" * MOST_ROWS)

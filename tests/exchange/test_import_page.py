@@ -13,7 +13,7 @@ def test_questions_are_answered_in_turn_and_only_what_was_seen_is_saved(host):
     page = host.upload("/import", DOUBTFUL, edition="classic")
     assert "Is “Table” a player" in words(page)
     page = answers(host, page, {"role-Table": "ignored"})
-    assert "How were they kept?" in words(page)
+    assert "What do they mean?" in words(page)
     page = answers(host, page, {"scores": "penalties"})
     assert "Mia wins" in words(page)
     page = answers(host, page, {"scores": "winner-points", "save": 1})

@@ -47,7 +47,7 @@ PENALTIES = {"scoring": "penalties"}
         "Kierros,Ana,Ben,Cy,Dee\n1,0,5,16,3\n2,6,11,0,5\nLopputulos,18,-16,6,-8\n",
         "Ana,Ben,Cy,Dee\n24,-5,-16,-3\n18,-16,6,-8\n",
         "Nr,Ana,Ana Σ,Ben,Ben Σ,Cy,Cy Σ,Dee,Dee Σ\n1,24,24,-5,-5,-16,-16,-3,-3\n2,-6,18,-11,-16,22,6,-5,-8\n",
-        "Round,Ana,,Ben,,Cy,,Dee,,Sum is 0,Blocked\n,+ / −,Total,+ / −,Total,+ / −,Total,+ / −,Total,,\n"
+        "Round,Ana,,Ben,,Cy,,Dee,,Sum,Blocked\n,+ / −,Total,+ / −,Total,+ / −,Total,+ / −,Total,,\n"
         "1,24,24,-5,-5,-16,-16,-3,-3,0,\n2,-6,18,-11,-16,22,6,-5,-8,0,\n3\nTotal,18,,-16,,6,,-8\nRank,1,,4,,2,,3\n",
         "Ronde,Ana,Ben,Cy,Dee,Notes\n1,24,-5,-16,-3,2 jokers\n2,-6,-11,22,-5,\n",
         "Ana,Ben,Cy,Dee,Notes\n24,-5,-16,-3,2 jokers\n-6,-11,22,-5,late\n",

@@ -70,15 +70,18 @@ def has_too_many_openings(game):
 @pytest.mark.parametrize(
     ("edit", "why"),
     [
-        (lambda game: setup_of(game).update(target=100), "one length"),
-        (lambda game: setup_of(game).update(rounds=None, target=100), "gives no points"),
+        (lambda game: setup_of(game).update(target=100), "but not both"),
+        (lambda game: setup_of(game).update(rounds=None, target=100), "has no points"),
         (lambda game: setup_of(game)["seats"][1].update(person=0), "Two players are called Ana"),
         (lambda game: game.update(taps=[["start", 1, [0, 0]]]), "Nobody has that seat"),
-        (lambda game: game["changes"][1]["rounds"][0]["entry"].update(racks=["", 9999, 1, 1]), "No rack"),
+        (
+            lambda game: game["changes"][1]["rounds"][0]["entry"].update(racks=["", 9999, 1, 1]),
+            "one rack cannot add up",
+        ),
         (lambda game: [seat.update(left=True) for seat in setup_of(game)["seats"]], "At least two players"),
         (lambda game: game.update(people=["Ana", "Ben", "Cy", "ana"]), "Two players are called Ana"),
-        (takes_a_seat_away, "not a whole scorebook"),
-        (has_too_many_openings, "at most 1000 openings"),
+        (takes_a_seat_away, "not a complete scorebook"),
+        (has_too_many_openings, "at most 1000 saved openings"),
     ],
 )
 def test_an_edited_scorebook_file_is_held_to_the_rules_of_the_pages(host, guest, edit, why):

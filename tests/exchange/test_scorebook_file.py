@@ -60,7 +60,7 @@ def test_a_scorebook_moves_whole_and_once(host, guest):
     assert game.link.encode() not in file
 
     assert "3 games were added" in brings(guest, file)
-    assert "0 games were added. 3 games are here already" in brings(guest, b"\xef\xbb\xbf" + file)
+    assert "0 games were added. 3 games are already in your scorebook" in brings(guest, b"\xef\xbb\xbf" + file)
     assert exported(guest) == file
     assert guest.reads("/standings") == host.reads("/standings")
 
@@ -76,8 +76,8 @@ def test_a_newer_file_brings_its_rounds_and_corrections_and_an_older_one_changes
         game.play(racks)
     game.correct("r1", ["", 50, 16, 3])
 
-    assert "1 game got its newer rounds and corrections" in brings(guest, exported(host))
-    assert "here already" in brings(guest, older)
+    assert "Newer rounds and corrections were added to 1 game" in brings(guest, exported(host))
+    assert "already in your scorebook" in brings(guest, older)
     assert (copy.column("total"), copy.column("name")[1]) == ([21, -99, 45, 33], "Benny")
     assert (len(guest.games()), guest.standings()["Cy"].games_won) == (1, 1)
     assert copy.undo().status_code == 200
@@ -88,10 +88,10 @@ def test_if_both_sides_changed_both_are_kept_once(host, guest):
     brings(guest, exported(host))
     guest.games()[0].play(BOOKLET[1])
     game.play(BOOKLET[2])
-    assert "1 game differs here and in the file. Both are kept" in brings(guest, exported(host))
-    assert "here already" in brings(guest, exported(host))
+    assert "1 game is different in the file. Both versions are kept" in brings(guest, exported(host))
+    assert "already in your scorebook" in brings(guest, exported(host))
     game.play(BOOKLET[3])
-    assert "newer rounds" in brings(guest, exported(host))
+    assert "Newer rounds and corrections were added" in brings(guest, exported(host))
     assert [len(each.state["rounds"]) for each in guest.games()] == [3, 2]
     assert guest.standings()["Ana"].rounds == 2
 
@@ -109,15 +109,15 @@ def test_a_newer_file_says_which_games_were_deleted_or_left_out_at_its_source(ho
     host.submit(f"{games[0].page}/delete")
     host.submit(f"{games[1].page}/statistics", counts="no")
     said = brings(guest, exported(host))
-    assert "1 game was deleted where the file comes from. It still counts here. 1 Feb 2020" in said
-    assert "1 game is left out of the standings where the file comes from. It still counts here. 2 Feb 2020" in said
+    assert "1 game is marked as deleted in the file. It still counts in your scorebook. 1 Feb 2020" in said
+    assert "1 game is marked in the file as not in the standings. It still counts in your scorebook. 2 Feb 2020" in said
 
 
 def test_a_game_that_came_as_a_csv_does_not_count_again_with_its_scorebook(host, guest):
     game = host.starts(playing=BOOKLET[:2], date="2020-02-02")
     guest.imports(host.get(game.links["csv_url"]).data)
     game.play(BOOKLET[2])
-    assert "1 game got its newer rounds" in brings(guest, exported(host))
+    assert "Newer rounds and corrections were added to 1 game" in brings(guest, exported(host))
     assert guest.standings()["Ana"].rounds == 3
 
 
@@ -136,8 +136,8 @@ def test_a_newer_or_damaged_file_leaves_nothing_behind(app, host, guest, monkeyp
     file = many_games(host, 8)
     guest.starts(players=["Eli", "Fay"])
     before = rows(app)
-    assert "newer release" in brings(guest, file | {"version": file["version"] + 1})
-    assert "not a whole scorebook" in brings(guest, json.dumps(file).encode()[:-20])
+    assert "newer version" in brings(guest, file | {"version": file["version"] + 1})
+    assert "not a complete scorebook" in brings(guest, json.dumps(file).encode()[:-20])
     file["games"][7]["people"] = []
     for person in (guest, Person(app)):
         assert "Game 8 in the file" in brings(person, file)
@@ -184,7 +184,7 @@ def test_saving_and_importing_obey_the_same_limits(host, guest, monkeypatch):
     monkeypatch.setattr(limits, "MOST_GAMES", 3)
     monkeypatch.setattr(scorebook_file, "MOST_GAMES", 3)
     host.starts(players=["Eli", "Fay"])
-    assert "A scorebook holds at most" in brings(host, file)
+    assert "no room for more games" in brings(host, file)
     assert "3 games were added" in brings(guest, file)
     assert codes(guest.post("/api/games", json={"edition": "xp", "players": ["A", "B"]})) == ["scorebook-full"]
 
@@ -199,7 +199,7 @@ def test_saving_and_importing_obey_the_same_limits(host, guest, monkeypatch):
 def test_a_game_far_past_the_limit_is_refused_before_it_is_read(host):
     file = many_games(host, 2)
     file["games"][1]["changes"] = ["x" * 1000] * (limits.LARGEST_GAME // 450)
-    with pytest.raises(TooLarge, match="A game holds at most"):
+    with pytest.raises(TooLarge, match="too many changes"):
         scorebook_file.read_scorebook(io.BytesIO(json.dumps(file).encode()))
 
 
@@ -221,7 +221,7 @@ def test_a_sitting_that_was_seated_again_at_the_source_puts_nobody_at_two_tables
         record = evening_of(host)
         seat_tables(record, record.present, again=True)
     evening.tables()[0].play(["", 1, 2, 3])
-    assert "1 game stays outside its club evening" in brings(guest, exported(host))
+    assert "1 game was not added to its club evening" in brings(guest, exported(host))
     [packed] = json.loads(exported(guest))["club"]["evenings"]
     assert (len(packed["tables"]), guest.get("/club", follow_redirects=True).status_code) == (1, 200)
 
@@ -233,7 +233,7 @@ def test_an_evening_whose_rules_were_changed_at_the_source_keeps_its_own_here(ho
     host.submit(f"{evening.page}/format", edition="xp", loss_cap=50, rounds=1, measure="points")
     evening.plays()
     said = brings(guest, exported(host))
-    assert "1 game was added. 1 game is here already. 1 game stays outside its club evening" in said
+    assert "1 game was added. 1 game is already in your scorebook. 1 game was not added to its club evening" in said
 
 
 def test_rounds_played_after_a_swap_at_the_source_do_not_go_to_the_wrong_players(app, host, guest):

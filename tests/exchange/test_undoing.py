@@ -74,11 +74,11 @@ def test_newer_rounds_from_a_scorebook_file_can_be_undone(host, guest):
     before = exported(guest)
     game.join("Eli")
     game.correct("r1", ["", 50, 16, 3])
-    assert "newer rounds" in brings(guest, exported(host))
+    assert "Newer rounds and corrections were added" in brings(guest, exported(host))
     undoes(guest)
     assert guest.games()[0].column("total") == [24, -5, -16, -3]
     assert exported(guest) == before
-    assert "newer rounds" in brings(guest, exported(host))
+    assert "Newer rounds and corrections were added" in brings(guest, exported(host))
 
 
 def test_only_its_own_scorebook_can_see_or_undo_an_import(host, guest):
@@ -94,7 +94,7 @@ def test_only_its_own_scorebook_can_see_or_undo_an_import(host, guest):
 def test_an_import_on_which_a_later_one_built_waits_for_that_one(host):
     for text in (MARCH_6, CORRECTED, MARCH_6.replace("9,-5", "11,-7")):
         imports(host, HEAD + text, differing="replace")
-    assert "Undo that one first" in undoes(host, 1)
+    assert "Undo that import first" in undoes(host, 1)
     assert points(host)["Ana"] == 9
     undoes(host)
     undoes(host)

@@ -52,7 +52,7 @@ def test_corrections_end_and_reopen_a_game_and_can_be_undone(host):
     game = host.starts("classic", ["Ana", "Ben"], [["", 10], [5, ""]], target=50)
     game.correct("r1", ["", 60])
     assert (game.state["finished"], [each["counted"] for each in game.state["rounds"]]) == (True, [True, False])
-    assert "Not counted: the game had ended" in host.reads(game.page)
+    assert "not counted, because the game had ended" in host.reads(game.page)
     game.undo(id="r1", revision=2)
     assert (game.state["finished"], game.column("total")) == (False, [5, -5])
     game.remove("r1")

@@ -130,7 +130,9 @@ def test_a_change_that_alters_no_result_is_not_asked_about(host):
 def test_typed_totals_are_pointed_out_when_the_joker_changes(host):
     game = host.starts(playing=[["", 41, 3, 5]])
     url = f"{game.page}/settings/rules"
-    assert "Racks typed as totals stay as typed" in words(host.submit(url, host.form_on(url), edition="classic-2014"))
+    assert "Points that were typed as a total stay the same" in words(
+        host.submit(url, host.form_on(url), edition="classic-2014")
+    )
 
 
 def test_a_page_left_open_changes_only_what_was_edited_on_it(host):
@@ -150,7 +152,7 @@ def test_a_refusal_links_to_the_round_that_it_means(host):
     game = host.starts(playing=[BOOKLET[0], [1, 2, 3, 4], [None] * 4])
     url = f"{game.page}/settings/rules"
     refused = host.submit(url, host.form_on(url), edition="classic")
-    assert "A blocked deal of round 2 was saved without the racks" in words(refused)
+    assert "Round 2 was blocked and dealt again, but the tiles left were not entered" in words(refused)
     assert re.findall(r'/rounds/(\d)"', refused.text) == ["2"]
 
 
@@ -202,7 +204,7 @@ def test_a_newcomer_is_told_why_those_who_left_keep_their_seats(host):
     game = host.starts(players=[*FOUR, "Eli", "Fay"])
     assert game.join("Gus").json["problems"][0]["message"] == "All 6 seats are taken."
     game.leave(0)
-    assert "players who have left keep theirs" in game.join("Gus").json["problems"][0]["message"]
+    assert "Players who have left keep their seats" in game.join("Gus").json["problems"][0]["message"]
 
 
 def test_a_game_that_was_stored_with_such_a_date_still_comes_back_from_its_files(app, host):

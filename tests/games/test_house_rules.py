@@ -27,7 +27,7 @@ def test_standings_keep_games_apart_exactly_when_a_rule_changes_their_points(hos
     else:
         assert points_by_system(host) == {usual, changed}
         (name,) = house_rules
-        shown = "joker 10" if name == "joker_penalty" else str(HOUSE_RULES[name].label)
+        shown = "joker costs 10" if name == "joker_penalty" else str(HOUSE_RULES[name].label)
         assert shown in host.reads("/standings")
 
 

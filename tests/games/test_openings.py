@@ -1,5 +1,7 @@
 """An opening on the record belongs to its round, whatever number that round comes to have."""
 
+import re
+
 import pytest
 
 from companion.rules.editions import EDITIONS
@@ -33,7 +35,7 @@ def test_openings_go_and_come_back_with_their_rounds(host, game, place, after):
     before = record(game)
     game.remove(f"r{place + 1}")
     assert record(game) == after
-    assert "taken off the record" not in host.reads(f"{game.page}/changes")
+    assert not re.search(r"An opening in round \d was removed", host.reads(f"{game.page}/changes"))
     game.undo()
     assert record(game) == before
     game.redo()

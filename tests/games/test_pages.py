@@ -106,7 +106,7 @@ def test_the_answers_become_only_the_house_rules_that_change_something(host, edi
 
 def test_a_total_cannot_win_where_there_are_no_points(host):
     refused = host.submit("/new", seated(*FOUR), edition="runo", winner="lowest")
-    assert "RUNO gives no points" in beside("winner", refused)
+    assert "RUNO has no points" in beside("winner", refused)
 
 
 def test_rematch_back_and_change_players_leaves_no_empty_game(host):
@@ -119,12 +119,12 @@ def test_rematch_back_and_change_players_leaves_no_empty_game(host):
 @pytest.mark.parametrize(
     ("fields", "field", "message"),
     [
-        (typed(0, "", "7 9 j", "", "5"), "racks-2", "not counted yet"),
-        (typed(0, "", "−5", "3", "5"), "racks-1", "no minus sign"),
+        (typed(0, "", "7 9 j", "", "5"), "racks-2", "Enter what this player has left"),
+        (typed(0, "", "−5", "3", "5"), "racks-1", "without a minus sign"),
         (typed(0, "", "0", "3", "5"), "racks-1", "Only one player can go out"),
         (typed(0, "4", "5", "3", "5"), "racks-0", "has no tiles left"),
-        (typed(0, "", "j j", "j", "5"), "racks-2", "Too many copies"),
-        (typed("", "", "5", "3", "5"), "ending", "Nobody went out"),
+        (typed(0, "", "j j", "j", "5"), "racks-2", "but the box has only"),
+        (typed("", "", "5", "3", "5"), "ending", "Nobody is marked as the winner"),
     ],
 )
 def test_a_bad_round_is_marked_kept_and_not_saved(host, fields, field, message):
@@ -213,7 +213,7 @@ def test_the_finish_and_the_sent_result_list_the_places_and_say_why(host):
         assert "wins 1 שרה 0 2 Ana 9 3 Ben has left 3 The lowest total" in host.reads(url)
     lines = re.search("<textarea.*?>(.*)</textarea>", host.get(f"{game.page}/result").text, re.S)[1].splitlines()
     assert lines[3:6] == ["1. \u2068שרה\u2069: 0", "2. Ana: 9", "3. Ben: 3 · has left"]
-    assert lines[7] == "The lowest total takes the game. Whoever leaves early comes last."
+    assert lines[7] == "The lowest total wins the game. Whoever leaves early comes last."
 
 
 def test_corrected_stands_under_the_player_whose_rack_changed(host):

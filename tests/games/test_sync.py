@@ -122,7 +122,7 @@ def test_after_an_undo_the_count_that_was_turned_down_is_not_saved_unasked(game,
     form = ben.is_asked(["", 6]) | {"either-0": json.dumps([f"a{['', 5]}"])}
     game.undo()
     again = ben.decides(form, **answer)
-    assert (again.status_code, "nothing was saved" in words(again), game.racks) == (409, True, [])
+    assert (again.status_code, "your change was not saved" in words(again), game.racks) == (409, True, [])
     ben.is_asked(["", 6], age=1)  # as after "Later", or an answer that was lost on its way
     ben.decides(fields_in(again.text))
     assert game.racks == [["", 6]]
@@ -165,14 +165,14 @@ def test_counts_that_differ_in_every_rack_are_rivals_only_if_entered_together(ap
     game = host.starts(players=["Ana", "Ben", "Cy"])
     Sender(app, game, "a").sends(["", 41, 18])
     asked = Sender(app, game, "b").sends(["", 40, 17], age=age).json["form"]
-    assert ("two counts of one round" in asked) == are_rivals
+    assert ("the same round, entered twice" in asked) == are_rivals
 
 
 @pytest.mark.parametrize(
     ("settings", "waiting", "warned"),
     [
         ({"rounds": 1}, [ONE], ["This makes the game longer"]),
-        ({"rounds": 1}, [ONE, TWO], ["It is made longer"]),
+        ({"rounds": 1}, [ONE, TWO], ["The game will be made longer"]),
         ({"rounds": 2}, [ONE], []),
         ({"ended": True}, [ONE, TWO], []),
     ],
@@ -182,9 +182,9 @@ def test_the_question_warns_of_a_longer_game_only_where_it_is_true(game, ana, be
     game.change(**settings)
     length = game.state["length"]
     asked = ana.sends(*waiting).json["form"]
-    assert re.findall("This makes the game longer|It is made longer", asked) == warned
+    assert re.findall("This makes the game longer|The game will be made longer", asked) == warned
     ana.decides(fields_in(asked))
-    assert (game.racks, game.state["length"] != length) == (waiting, warned == ["It is made longer"])
+    assert (game.racks, game.state["length"] != length) == (waiting, warned == ["The game will be made longer"])
 
 
 def test_a_decision_about_an_older_list_is_asked_again(game, ana, ben):
@@ -192,7 +192,7 @@ def test_a_decision_about_an_older_list_is_asked_again(game, ana, ben):
     form = ben.is_asked(ONE, TWO)
     ana.sends(TWO, since=2)
     again = ben.decides(form)
-    assert (again.status_code, "nothing was saved" in words(again)) == (409, True)
+    assert (again.status_code, "your change was not saved" in words(again)) == (409, True)
     ben.decides(fields_in(again.text))
     assert game.racks == [ONE, TWO]
 

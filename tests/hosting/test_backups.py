@@ -247,7 +247,7 @@ def test_nothing_is_acknowledged_once_the_file_is_deleted_or_replaced(
     for answer in (host.post(f"{game.api}/rounds", json=body), host.get("/health"), host.get(f"{game.api}/version")):
         assert (answer.status_code, codes(answer)) == (503, ["database-replaced"])
     page = host.get(game.page)
-    assert (page.status_code, "needs to restart it" in page.text) == (503, True)
+    assert (page.status_code, "Restart the app" in page.text) == (503, True)
     app.extensions["backups"].stop()
     assert location.file.exists() == restored
     if restored:

@@ -21,7 +21,15 @@ def test_the_host_sees_every_scorebook_and_erases_one(app, host, guest):
     app.extensions["backups"].back_up()
     kept, erased = host.starts(playing=BOOKLET), guest.starts(players=["<i>Eli", "Fay"])
     admin, page = Person(app), host_page(app)
-    for said in ("laptop.test", "other.test", "firewall", "Last backup", "Ana, Ben, Cy", "<i>Eli and Fay", "30 days"):
+    for said in (
+        "laptop.test",
+        "other.test",
+        "firewall",
+        "Last backup",
+        "Ana, Ben, Cy",
+        "<i>Eli and Fay",
+        "30 more days",
+    ):
         assert said in admin.reads(page)
     assert f"http://laptop.test:8000{host.scorebook_url}" in admin.get(page).text
     twice = [admin.submit(f"{page}/remove", scorebook=erased.links["scorebook_url"][-32:]) for _ in range(2)]
@@ -45,10 +53,10 @@ def test_by_invitation_only_the_invited_start_a_scorebook(make_app, host):
     admin, visitor = Person(app), Person(app)
     refused = visitor.post("/api/games", json={"edition": "xp", "players": FOUR})
     assert (refused.status_code, codes(refused)) == (403, ["not-invited"])
-    assert "by invitation" in words(visitor.upload("/import/scorebook", host.get("/scorebook.json").data))
-    assert "by invitation" in visitor.reads("/")
+    assert "need an invitation" in words(visitor.upload("/import/scorebook", host.get("/scorebook.json").data))
+    assert "need an invitation" in visitor.reads("/")
 
     (invitation,) = re.findall(r"/s/\w{32}", admin.submit(f"{host_page(app)}/invite").text)
-    assert "by invitation" not in visitor.reads(invitation)
+    assert "need an invitation" not in visitor.reads(invitation)
     assert visitor.starts(playing=BOOKLET).rematch().state["seen"] == 0
     assert visitor.imports(b"Ana,Ben\n5,-5\n").status_code == 201

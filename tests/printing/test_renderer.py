@@ -81,7 +81,7 @@ def test_a_record_in_parts_has_each_round_once_and_is_never_outdated(pango, host
     game = host.starts_long(60)
     text = " ".join(pdf_pages(host.get(f"{game.page}/record.pdf").data))
     assert re.findall(r"(\d+) \+\d \(", text) == [str(number) for number in range(1, 61)]
-    assert [text.count(once) for once in ("Rounds won", "Rules in force", "Rounds 31 to 60 · 1 /")] == [1, 1, 1]
+    assert [text.count(once) for once in ("Rounds won", "Source:", "Rounds 31 to 60 · 1 /")] == [1, 1, 1]
     game.play(["", "7 9 j"])
     assert "7 + 9 + J" in " ".join(pdf_pages(host.get(f"{game.page}/record.pdf").data))
 
@@ -91,4 +91,4 @@ def test_without_pango_the_sheet_opens_as_a_page(lanes, host, tmp_path, monkeypa
     monkeypatch.syspath_prepend(tmp_path)
     page = words(host.get("/print/rules/classic.pdf"))
     assert pdf.pango_command() in page
-    assert "a joker costs 30" in page
+    assert "A joker costs 30" in page

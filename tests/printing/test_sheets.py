@@ -41,10 +41,10 @@ def test_each_blank_sheet_is_one_tagged_page(host, rules, paper):
         assert "/StructTreeRoot" in pdf.root_object
         assert response.headers["Content-Disposition"] == f"inline; filename={edition.key}-{name}.pdf"
         (text,) = pdf_pages(response.data)
-        assert len(re.findall(rf"(joker costs|on a rack:) {edition.joker_penalty}", text)) == (
+        assert len(re.findall(rf"(A joker costs|on a rack:) {edition.joker_penalty}", text)) == (
             4 if sheet == "cards" else 1
         )
-        assert ("house rule " in text.partition("Unmarked")[0]) == bool(edition.house)
+        assert ("house rule " in text.partition("Rules without a mark")[0]) == bool(edition.house)
 
 
 @pytest.mark.parametrize("code", LAID_OUT)
@@ -87,7 +87,7 @@ def test_each_printed_example_gets_its_printed_verdict(host, rules):
             else:
                 answer = host.post("/api/check/opening", json=rules | {"sets": sets}).json
                 legal = answer["legal"] if shown.kind == "opening" else answer["sets"][0]["valid"]
-            verdicts.append(f"{'Legal' if legal else 'Illegal'}: {shown.caption}")
+            verdicts.append(f"{'Valid' if legal else 'Not valid'}: {shown.caption}")
         if section.worked:
             racks = entry_json(section.worked[0])["racks"]
             points = host.starts(players=["A", "B", "C"], playing=[racks], **rules).column("total")
@@ -95,7 +95,7 @@ def test_each_printed_example_gets_its_printed_verdict(host, rules):
                 not any(points)
                 or "Points " + " ".join(f"{each:+}".replace("-", "−").replace("+0", "0") for each in points) in text
             )
-    assert [verdict.split()[0] for verdict in verdicts] == re.findall(r"Legal:|Illegal:", text)
+    assert [verdict.partition(":")[0] for verdict in verdicts] == re.findall(r"(Valid|Not valid):", text)
     assert all(verdict in text for verdict in verdicts)
     assert str(edition.source) in text
 
@@ -109,7 +109,7 @@ def test_a_scoresheet_takes_names_a_title_and_its_size(host):
 
 def test_runos_sheet_has_wins_and_racks_and_no_points(host):
     (text,) = pdf_pages(host.get("/print/scoresheet/runo.pdf").data)
-    assert (text.count("Won Rack"), "+ / −" in text, "Sum" in text) == (4, False, False)
+    assert (text.count("Winner Rack"), "+ / −" in text, "Sum" in text) == (4, False, False)
 
 
 @pytest.mark.parametrize("options", ["rounds=501", "rounds=0", "players=7", "paper=a3", "players=2&names=A,B,C"])
@@ -129,13 +129,13 @@ def test_a_games_record(host):
         "Ana 1st 1 +41",
         "1*",
         "7 + 8 + J",
-        "redealt",
-        "3 short of 30",
+        "dealt again",
+        "You need 30 to open, so that is 3 too few",
         "Was: Ana: went out",
         "3 4 Total",
     ):
         assert printed in text
-    assert "the same player starts. convention" in text
+    assert "the same player starts. not in the booklet" in text
 
 
 def test_names_print_whole_and_as_text(host):
@@ -156,7 +156,7 @@ def test_penalties_sitting_out_and_carried_totals_print(host):
     (text,) = pdf_pages(host.get(game.links["pdf_url"]).data)
     assert all(printed in text for printed in ("carried over 100 100 100 100", "57 157", "sat out", "Cy 4th"))
     (blank,) = pdf_pages(host.get("/print/scoresheet/classic.pdf?scoring=penalties").data)
-    assert ("Sum is 0" in blank, "lowest total is the best" in blank) == (False, True)
+    assert ("Sum" in blank, "lowest total is the best" in blank) == (False, True)
 
 
 def test_one_house_rule_does_not_shrink_the_rack_cards(host):
@@ -196,7 +196,7 @@ def test_the_print_page_leads_to_the_sheet_that_it_previews(host):
 
 def offered(host, url):
     """The files that a sheet's page leads to."""
-    links = re.findall(r'<a href="([^"]+)">(PDF|CSV)</a>', host.get(url).text)
+    links = re.findall(r'<a href="([^"]+)" translate="no">(PDF|CSV)</a>', host.get(url).text)
     return {kind: link.replace("&amp;", "&") for link, kind in links}
 
 

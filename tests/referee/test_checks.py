@@ -44,26 +44,26 @@ def test_the_finder_answers_or_says_why_it_cannot(host):
     ("url", "said"),
     [
         ("opening?sets=j r9 r10", "30 with the joker as red 11"),
-        ("opening?sets=r9 b9 k9", "27: 3 short"),
-        ("rack?rack=7 9 j&declared=46", "46 counts the joker as 30"),
-        ("turn?before=b6 b7 b8&after=b6 b7/b8 r8 k8", "Illegal turn"),
-        ("turn?before=b5 b6 b7 b8&after=b5 b6 b7/b8 r8 k8", "Legal turn"),
-        ("turn?before=b5 b6 b7 b8&after=b6 b7 b8 b9", "Blue 5 has left the table"),
-        ("turn?edition=runo&before=b5 b6 b7 b8&after=b5 b6 b7/b8 r8", "Split"),
+        ("opening?sets=r9 b9 k9", "27 points: 3 too few"),
+        ("rack?rack=7 9 j&declared=46", "You get 46 if a joker counts as 30"),
+        ("turn?before=b6 b7 b8&after=b6 b7/b8 r8 k8", "The turn is not valid"),
+        ("turn?before=b5 b6 b7 b8&after=b5 b6 b7/b8 r8 k8", "The turn is valid"),
+        ("turn?before=b5 b6 b7 b8&after=b6 b7 b8 b9", "no longer on the table: blue 5"),
+        ("turn?edition=runo&before=b5 b6 b7 b8&after=b5 b6 b7/b8 r8", "a set was split"),
         ("turn?before=b5 b6 b7/r1 k1 o1", "Every set is valid"),
         ("turn?after=b5 b6 b8/r1 k1", "2 sets are not valid"),
-        ("turn?before=b5 b6 b7&after=b7 b6 b5", "nothing was laid"),
-        ("turn?after=r9 b9 k9&not_opened=y", "3 short of 30"),
-        ("best-opening?rack=r9 r10 j b2", "Could open with 30 Costs 46"),
-        ("best-opening?rack=9 10 j", "Tap each tile’s colour"),
-        ("rack?rack=r9 r10 j b2&declared=5", "Costs 46, not 5 Could open with 30"),
-        ("rack?rack=r9 b10 k11", "Costs 30 No opening in this rack"),
-        ("rack?rack=r9 r9 r9", "Costs 27 Too many of the same tile"),
+        ("turn?before=b5 b6 b7&after=b7 b6 b5", "no tile was played"),
+        ("turn?after=r9 b9 k9&not_opened=y", "You need 30 to open, so that is 3 too few"),
+        ("best-opening?rack=r9 r10 j b2", "Could open with 30 points The total is 46"),
+        ("best-opening?rack=9 10 j", "Tap the colour of each tile"),
+        ("rack?rack=r9 r10 j b2&declared=5", "The total is 46, not 5 Could open with 30"),
+        ("rack?rack=r9 b10 k11", "The total is 30 You cannot open with these tiles"),
+        ("rack?rack=r9 r9 r9", "The total is 27 Too many of the same tile"),
         ("table?table=b5 b6 b7&after=b5 b6&rack=?&not_opened=y", "Every set is valid"),
-        ("turn?table=b5 b6 b7&after=b5 b6 b7 b8&rack=?", "Legal turn"),
-        ("play?table=b5 b6 b7 b8&rack=r8 k8", "Can lay 2 tiles"),
-        ("play?table=b5 b6 b7&rack=r8", "No play is possible"),
-        ("play?table=b5 b6 b7&rack=b8&not_opened=y", "This rack cannot open"),
+        ("turn?table=b5 b6 b7&after=b5 b6 b7 b8&rack=?", "The turn is valid"),
+        ("play?table=b5 b6 b7 b8&rack=r8 k8", "You can play 2 tiles"),
+        ("play?table=b5 b6 b7&rack=r8", "You cannot play a tile"),
+        ("play?table=b5 b6 b7&rack=b8&not_opened=y", "You cannot open with these tiles"),
         ("play?table=b5 b6 b7/r1 r2&rack=b8", "1 set is not valid"),
         ("play?table=b5 b6 b7 r1 k1 o1", "Are these several sets?"),
         ("play?table=red 1 2 3 4 5 6 7 8 blue 1 2 3 4 5 6 9", "No set has this many tiles"),
@@ -89,7 +89,7 @@ def test_a_check_uses_the_running_game_s_rules_from_wherever_it_is_opened(host, 
     host.get(host.starts(house_rules={"opening_points": 50}).page)
     url = tab(host, start, "Check")
     page = host.reads(f"{url}{'&' if '?' in url else '?'}sets=r10 r11 r12")
-    assert "33: 17 short Start again Ana, Ben, Cy, Dee: Sabra 2019 · opening 50" in page
+    assert "33 points: 17 too few Start again Ana, Ben, Cy, Dee: Sabra 2019 · 50 to open" in page
 
 
 def test_home_check_and_rules_mean_the_same_game_and_name_it(host):
@@ -99,26 +99,28 @@ def test_home_check_and_rules_mean_the_same_game_and_name_it(host):
         game.play(["", 5])
         host.get(older.page)
         assert re.search(r'card game felt"\s+href="([^"]+)', host.get("/").text)[1] == game.page
-        assert f"{name}: Sabra 2019 · opening {points}" in host.reads(tab(host, "/", "Check"))
+        assert f"{name}: Sabra 2019 · {points} to open" in host.reads(tab(host, "/", "Check"))
         rules = host.reads(tab(host, "/", "Rules"))
         assert f"with house rules {name}" in rules
-        assert f"worth {points} or more" in rules
+        assert f"add up to {points} or more" in rules
 
 
 def test_other_rules_are_used_only_on_request_and_say_so(host, guest):
     game = host.starts(rounds=1, house_rules={"opening_points": 50})
     host.get(game.page)
-    assert "Opens with 33 Start again Not your game’s rules" in host.reads("/check?edition=classic&sets=r10 r11 r12")
-    assert "Opens with 33 Start again Sabra 2019" in guest.reads("/check?sets=r10 r11 r12")
+    assert "Opens with 33 points Start again These are not your game’s rules" in host.reads(
+        "/check?edition=classic&sets=r10 r11 r12"
+    )
+    assert "Opens with 33 points Start again Sabra 2019" in guest.reads("/check?sets=r10 r11 r12")
     game.play(["", 1, 2, 3])
-    assert "Opens with 33 Start again Sabra 2019" in host.reads("/check?sets=r10 r11 r12")
+    assert "Opens with 33 points Start again Sabra 2019" in host.reads("/check?sets=r10 r11 r12")
 
 
 def test_a_watcher_gets_the_game_s_rules_and_no_way_to_its_record(host, guest):
     game = host.starts(house_rules={"opening_points": 50})
     guest.get(game.links["watch_url"])
     page = guest.get("/check?sets=r10 r11 r12")
-    assert "17 short" in words(page)
+    assert "17 too few" in words(page)
     assert game.link not in page.text
     assert "Save this opening" not in page.text
 
@@ -162,10 +164,17 @@ def test_without_the_extra_there_is_no_camera_key(make_app, monkeypatch):
 
 def test_the_rules_page_answers_the_frequent_errors_and_marks_conventions(host):
     page = host.reads("/rules/sabra-2019")
-    for error in ("tiles from the table", "12, 13, 1", "a colour twice", "freed joker", "only two", "it was drawn"):
-        assert error in page.partition("Frequent errors")[2]
+    for error in (
+        "tiles from the table",
+        "12, 13, 1",
+        "the same colour twice",
+        "freed joker",
+        "only two",
+        "that you drew it",
+    ):
+        assert error in page.partition("Common mistakes")[2]
     assert "joker as 30. Here it costs 25" in page
-    assert "the same player starts. convention" in page
+    assert "the same player starts. not in the booklet" in page
     assert "costs 40. house rule" in host.reads("/rules/classic?joker_penalty=40")
     assert all(str(edition.name) in host.reads("/rules/compare") for edition in EDITIONS.values())
 
@@ -177,4 +186,4 @@ def test_a_misspelt_field_is_refused(host):
 def test_runo_shows_no_rule_that_it_lacks_and_no_convention_as_booklet(host):
     page = host.reads("/rules/runo?opening_points=50&ranking=total")
     assert "with house rules" not in page
-    assert "The other racks are not scored. convention" in page
+    assert "The other players’ tiles are not scored. not in the booklet" in page

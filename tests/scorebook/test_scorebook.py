@@ -61,9 +61,9 @@ def test_deleting_can_be_undone_and_erasing_says_only_what_it_did(app, host):
 def test_a_scorebook_is_erased_only_when_confirmed_and_alone(host, guest):
     game, other = host.starts(), guest.starts()
     host.get(game.page)
-    assert "Nothing was erased" in words(host.submit("/scorebook/erase", word="yes"))
-    after = words(host.submit("/scorebook/erase", word="Erase "))
-    assert ("safe" in after, "shut out" in after) == (False, False)
+    assert "Nothing was deleted" in words(host.submit("/scorebook/erase", word="yes"))
+    after = words(host.submit("/scorebook/erase", word="Delete "))
+    assert ("safe" in after, "can no longer open" in after) == (False, False)
     assert [host.get(each.api).status_code for each in (game, other)] == [404, 200]
 
 
@@ -71,7 +71,7 @@ def test_renaming_and_merging_players_can_be_undone(host):
     first, second = host.starts(players=TWO), host.starts(players=["Anna", "Ben"])
     ids, version = host.player_ids(), first.version
     assert "already in this scorebook" in words(host.submit("/players", player=ids["Anna"], name="ana"))
-    assert "sat in the same game" in words(host.submit("/players", leaving=ids["Ana"], staying=ids["Ben"]))
+    assert "played in the same game" in words(host.submit("/players", leaving=ids["Ana"], staying=ids["Ben"]))
     merged = host.submit("/players", leaving=ids["Anna"], staying=ids["Ana"])
     renamed = host.submit("/players", player=ids["Ana"], name="Ann")
     assert first.column("name") == second.column("name") == list(host.player_ids()) == ["Ann", "Ben"]
@@ -128,7 +128,7 @@ def test_standings_add_points_within_one_way_of_scoring(host):
     assert list(host.standings(order="rounds_won")) == ["Ben", "Ana"]
     against = host.get(f"/standings?player={host.player_ids()['Ana']}").text.partition("Behind")[2]
     assert re.findall(r"<td>(\d)</td>", against)[:3] == ["1", "1", "0"]
-    assert "ends before it begins" in words(host.get("/standings?first=2026-01-02&last=2026-01-01"))
+    assert "must not be before the first date" in words(host.get("/standings?first=2026-01-02&last=2026-01-01"))
 
 
 def test_standings_are_derived_afresh_when_the_scoring_has_changed(app, host, make_app, database_url):
@@ -203,7 +203,7 @@ def test_a_joker_counts_wherever_its_rack_does(host):
 def test_a_new_name_never_gives_one_player_two_seats_of_a_deleted_game(host):
     host.starts(players=TWO)
     host.submit(f"{host.starts(players=['Ana', 'Zed']).page}/delete")
-    assert "sat in the same game" in words(host.submit("/players", player=host.player_ids()["Ana"], name="Zed"))
+    assert "played in the same game" in words(host.submit("/players", player=host.player_ids()["Ana"], name="Zed"))
 
 
 def test_copying_a_game_that_was_deleted_there_says_so_and_keeps_the_original(host, guest):

@@ -57,7 +57,7 @@ def test_each_record_has_its_date_and_leads_to_its_round(host):
     game.remove("r1")
     assert records(host) == {
         "Best round · 1 May 2024 Ana · +81": f"{game.page}/rounds/1",
-        "Dearest rack · 14 Mar 2025 Ana · 60": f"{game.page}/rounds/3",
+        "Most points left · 14 Mar 2025 Ana · 60": f"{game.page}/rounds/3",
         "Best day · 14 Mar 2025 Ben · +91": f"{game.page}/rounds/2",
     }
     assert "Best round · 14 Mar 2025 Ben · +61" in records(host, "first=2025-01-01")
@@ -67,7 +67,7 @@ def test_each_record_has_its_date_and_leads_to_its_round(host):
 
 def test_with_penalties_the_best_day_is_the_one_with_most_wins(host):
     plays(host, {"2024-05-01": [["", 1]], "2024-05-02": [[9, ""], [3, ""], ["", 5]]}, house_rules=PENALTIES)
-    assert list(records(host)) == ["Dearest rack · 2 May 2024 Ana · 9", "Best day · 2 May 2024 Ben · 2 wins"]
+    assert list(records(host)) == ["Most points left · 2 May 2024 Ana · 9", "Best day · 2 May 2024 Ben · 2 wins"]
 
 
 @pytest.mark.parametrize("settings", [{}, {"house_rules": PENALTIES}, {"edition": "classic"}, {"edition": "runo"}])

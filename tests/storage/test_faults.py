@@ -37,7 +37,7 @@ def test_a_locked_database_is_named_and_the_form_is_kept(app, host):
         other_program.execute("BEGIN IMMEDIATE")
         assert codes(game.record(BOOKLET[0])) == ["database-busy"]
         page = host.post(f"{game.page}/rounds/new", data=typed, headers={"Origin": "http://localhost"})
-    assert (page.status_code, "locked by another program" in words(page)) == (503, True)
+    assert (page.status_code, "Another program is using the database" in words(page)) == (503, True)
     assert 'value="7 9 j"' in page.text
     assert game.record(BOOKLET[0]).status_code == 201
 

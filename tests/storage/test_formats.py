@@ -113,7 +113,7 @@ def test_a_newer_database_is_refused_untouched(tmp_path, make_app):
     with closing(sqlite3.connect(file)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     before = file.read_bytes()
-    with pytest.raises(StorageError, match="newer release"):
+    with pytest.raises(StorageError, match="newer version"):
         make_app(".")
     assert (file.read_bytes(), sorted(tmp_path.iterdir())) == (before, [file, tmp_path / "temporary"])
 

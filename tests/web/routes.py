@@ -219,7 +219,7 @@ ROUTES = {
     "results.standings_sheet": Route(SCOREBOOK, STANDINGS | {"paper": "a4"}),
     "scorebook.show": Route(SCOREBOOK),
     "scorebook.replace_link": Route(SCOREBOOK),
-    "scorebook.erase": Route(SCOREBOOK, {"word": "erase"}),
+    "scorebook.erase": Route(SCOREBOOK, {"word": "delete"}),
     "saved_rules.house_rules": Route(SCOREBOOK, TYPED_RULES | {"name": "Ours"}),
     "saved_rules.forget_rules": Route(SCOREBOOK_GAME, after(saving_rules, {"name": "Ours"})),
     "exchange.past_imports": Route(SCOREBOOK, {"key": ""}),

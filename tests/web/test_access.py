@@ -59,7 +59,7 @@ def test_every_form_needs_its_token(app):
     statuses = {}
     for endpoint in (each for each in ROUTES if "POST" in methods_of(app, each)):
         scene = Scene(app)
-        statuses[endpoint] = scene.owner.post(request_to(scene, endpoint)[0], data={"word": "erase"}).status_code
+        statuses[endpoint] = scene.owner.post(request_to(scene, endpoint)[0], data={"word": "delete"}).status_code
     assert statuses == {endpoint: 415 if "_api." in endpoint else 400 for endpoint in statuses}
     assert len(statuses) > 40
 
@@ -84,8 +84,8 @@ def test_replacing_a_score_link_closes_the_whole_chain(host, guest):
     new = host.submit(f"{rematch}/share/score").request.path.removesuffix("/share")
     assert [guest.get(url).status_code for url in (rematch, game.page, game.links["watch_url"])] == [404] * 3
     assert guest.submit(f"{game.page}/rematch").status_code == 404
-    assert "shut out of its last game" in guest.reads("/")
-    assert (host.get(new).status_code, "shut out" in host.reads("/"), len(host.games())) == (200, False, 2)
+    assert "can no longer open its last game" in guest.reads("/")
+    assert (host.get(new).status_code, "can no longer open" in host.reads("/"), len(host.games())) == (200, False, 2)
 
 
 def test_a_watch_link_follows_rematches_until_it_is_replaced(host, guest):
@@ -152,7 +152,7 @@ def test_replacing_the_scorebook_link_shuts_out_other_devices(host, guest):
     assert "Ana" in guest.reads("/history")
     host.submit("/scorebook/link")
     assert (guest.get("/history").status_code, guest.get(game.page).status_code) == (403, 404)
-    assert "shut out of its scorebook" in guest.reads("/")
+    assert "can no longer open its scorebook" in guest.reads("/")
     assert "Ana" in host.reads("/history")
 
 
@@ -162,14 +162,16 @@ def test_games_are_copied_only_when_asked_and_only_once(host, guest):
     own = guest.starts(players=["ana", "Cy"], playing=[["", 5]] * 2)
     guest.submit("/house-rules", name="Ours", edition="xp")
     own_url = guest.scorebook_url
-    assert "This link opens 1 game Ana, Ben This device now uses 1 game ana, Cy" in guest.reads(host.scorebook_url)
+    assert "The scorebook of this link 1 game Ana, Ben The scorebook on this phone 1 game ana, Cy" in guest.reads(
+        host.scorebook_url
+    )
     assert "Cy" not in host.reads("/history")
     assert "1 game was added" in words(guest.submit(f"{host.scorebook_url}/copy"))
     assert guest.scorebook_url == host.scorebook_url
     guest.submit(f"{host.scorebook_url}/copy")
     guest.submit(own_url)
     assert [game.link for game in guest.games()] == [own.link]
-    assert "here already" in words(guest.submit(f"{host.scorebook_url}/copy"))
+    assert "already in your scorebook" in words(guest.submit(f"{host.scorebook_url}/copy"))
     assert (host.standings()["Ana"].games_won, "Ours" in host.reads("/new")) == (2, True)
 
 
@@ -179,7 +181,9 @@ def test_a_guest_who_goes_back_to_their_own_scorebook_leaves_the_hosts_as_it_was
     guest.starts(players=["Eli", "Fay"])
     hosts_url, own_url, before = host.scorebook_url, guest.scorebook_url, host.get("/scorebook.json").data
     guest.submit(hosts_url)
-    assert "This link opens 1 game Eli, Fay This device now uses 1 game Ana, Ben" in guest.reads(own_url)
+    assert "The scorebook of this link 1 game Eli, Fay The scorebook on this phone 1 game Ana, Ben" in guest.reads(
+        own_url
+    )
     guest.submit(own_url + choice)
     assert (guest.scorebook_url, len(guest.games())) == (own_url, 2 if choice else 1)
     assert (host.scorebook_url, host.get("/scorebook.json").data) == (hosts_url, before)

@@ -137,8 +137,8 @@ def check_game(host, pencil, places, winners):
     rows = csv.reader(host.get(f"{game.page}/game.csv").data.decode("utf-8-sig").splitlines())
     assert ["Place", *map(str, ranks)] in [row[: len(ranks) + 1] for row in rows]
     said = words(sheet)
-    assert ("Lowest wins" in said) == (pencil.penalties and not pencil.by_wins)
-    assert ("most rounds won" in said.split("Rules in force")[1]) == pencil.by_wins
+    assert ("Lowest total wins" in said) == (pencil.penalties and not pencil.by_wins)
+    assert ("Most rounds won" in said.split("Rules")[1]) == pencil.by_wins
     assert not (pencil.by_wins and "lowest total" in said.lower())
 
 
@@ -159,9 +159,9 @@ def check_evening(host, evening, places, finalists):
         block = lines[1 : len(finalists) + 1]
         assert (lines[0][0].rstrip(","), {line[1] for line in block}) == ("Final", set(finalists)), url
         assert {line[1]: int(line[0]) for line in block if line[0] != "–"}.items() <= places.items()
-        assert ("Average" in headings) == ("penalties only" in host.reads(evening.members)), url
+        assert ("Average" in headings) == ("Penalty points" in host.reads(evening.members)), url
         check_figures_explain([line for line in block if line[0] != "–"], headings)
-    assert "lowest wins" not in host.reads(f"{shared}/ranking.html").lower()
+    assert "lowest total wins" not in host.reads(f"{shared}/ranking.html").lower()
     rows = list(csv.DictReader(host.get(f"{shared}/ranking.csv").data.decode("utf-8-sig").splitlines()))
     assert {row["Player"] for row in rows if row["Scores of"].startswith("Final")} == set(finalists)
     assert {row["Player"]: int(row["Place"]) for row in rows if row["Place"]}.items() <= places.items()
@@ -236,7 +236,7 @@ def check_lead(host, pencil):
         ("sabra-2019", {"carried": [-900, 900]}, "Ben leads Ana by 1780 points."),
         ("sabra-2019", {"carried": [900, 700], "house_rules": PENALTIES}, "Ben leads Ana by 190 points."),
         ("classic", {"carried": [900, -900], "carried_wins": [3, 7]}, "Ben leads Ana by 3 rounds won."),
-        ("classic", {"carried": [-90, 90], "carried_wins": [3, 4]}, "Ben leads on points, with the same number of"),
+        ("classic", {"carried": [-90, 90], "carried_wins": [3, 4]}, "Ben leads on points. The number of"),
         ("runo", {"carried_wins": [0, 2]}, "Ben leads Ana by 1 round won."),
     ],
 )
@@ -334,7 +334,7 @@ def test_an_evening_has_one_winner(host, request, seed):
 def test_penalties_replace_most_rounds_won_unless_the_table_asks_for_it(host, edition):
     game = host.starts(edition, FOUR[:2], [["", 10], ["", 11], [67, ""]], house_rules=PENALTIES, rounds=3)
     assert (game.column("total"), game.column("rank")) == ([67, 21], [2, 1])
-    assert "Lowest wins" in host.reads(game.page)
+    assert "Lowest total wins" in host.reads(game.page)
     game.change(house_rules=PENALTIES | {"ranking": "wins"})
     assert game.column("rank") == [1, 2]
     assert "Most rounds won ·" in host.reads(game.page)

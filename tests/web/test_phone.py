@@ -29,8 +29,8 @@ def test_the_cookies_of_release_0_2_still_count_until_they_are_replaced(app, hos
     old.client.set_cookie("companion-device", "d" * 32)
     assert "Ana" in old.reads("/history")
     assert '"device": "dddddddddddd"' in old.get(game.page).text
-    old.submit("/scorebook/erase", word="erase")
-    assert "shut out" not in old.reads("/")
+    old.submit("/scorebook/erase", word="delete")
+    assert "can no longer open" not in old.reads("/")
 
 
 @pytest.mark.parametrize("message", ["{}", " Our scorebook: https://another.name{}. ", "//elsewhere.test{}?x=1"])

@@ -21,7 +21,7 @@ from companion.exchange.spreadsheets.rows import ScoreRow, SheetReading, find_ro
 from companion.exchange.spreadsheets.scores import SheetRound, are_totals, read_rounds, require_points, whole_games
 from companion.games.starting import seat_count_problems
 from companion.rules.editions import FEWEST_PLAYERS, MOST_SEATS, Edition
-from companion.rules.language import Text, _, quoted
+from companion.rules.language import Text, _, for_programs, quoted
 from companion.rules.names import name_key
 from companion.rules.problems import Problem, Refused, refuse
 from companion.rules.rounds import Round
@@ -64,7 +64,7 @@ def read_spreadsheet(grids: Sequence[Grid], rules: Edition, choices: Choices) ->
     for name in choices.players:
         cells = (text_in(cell) for grid in grids for row in grid.rows[:MOST_COLUMNS] for cell in row.cells)
         if name_key(name) not in map(name_key, cells):
-            text = _("No column is called “{name}”.", name=quoted(name))
+            text = for_programs("No column is called “{name}”.", name=quoted(name))
             raise Refused(Problem("unknown-column", text, field="players"))
     if choices.sheet:
         wanted = [grid for grid in grids if grid.name in choices.sheet]
@@ -73,9 +73,11 @@ def read_spreadsheet(grids: Sequence[Grid], rules: Edition, choices: Choices) ->
     for grid in wanted:
         grid.is_one_of_several = len(wanted) > 1
     if len(wanted) < len(set(choices.sheet)):
-        reading = FileReading(problems=[_ask_sheets(grids, _("Which sheets hold the scores?"))])
+        reading = FileReading(problems=[_ask_sheets(grids, _("Which sheets have the scores?"))])
     elif choices.skip and len(wanted) > 1:
-        reading = FileReading(problems=[_ask_sheets(wanted, _("Rows can be left out of one sheet only. Which one?"))])
+        reading = FileReading(
+            problems=[_ask_sheets(wanted, _("You can leave out rows of one sheet only. Which sheet do you mean?"))]
+        )
     else:
         reading = _read_either_way_round(wanted, rules, choices)
     for sheet in reading.sheets:
@@ -171,7 +173,7 @@ def _all_rows(reading: FileReading, rules: Edition, choices: Choices) -> list[Sc
         begin_alike = (one[0].date, one[0].scores) == (other[0].date, other[0].scores)
         may_be_summary = not one[-1].date and (other[-1].date or min(len(one), len(other)) == 1)
         if begin_alike or may_be_summary:
-            text = _("One sheet may repeat or sum up another. Which sheets should be imported?")
+            text = _("One sheet may be a copy or a summary of another. Which sheets do you want to import?")
             raise Refused(_ask_sheets([sheet.grid for sheet in reading.sheets], text))
     if not by_sheet:
         raise Refused(_NO_ROUNDS)
@@ -195,9 +197,12 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
         return
     if carried:
         if not are_totals(carried, rules):
-            text = _("This stands above the rounds, but cannot be totals carried over under these rules. Leave it out.")
+            text = _(
+                "These numbers are above the rounds, but under these rules they cannot be totals carried over. "
+                "Leave this row out."
+            )
             raise Refused(Problem("not-carried", carried.placed(text), field="skip"))
-        reading.carried = carried.placed(_("It is read as totals carried over."))
+        reading.carried = carried.placed(_("These numbers are read as totals carried over."))
 
     attempt = read_rounds(rounds, rules, choices)
     reading.scores = attempt.scores
@@ -213,7 +218,7 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
             entry = reseated(read.entry, read.players, names)
             played.append(PlayedRound(entry=entry, date=row.date if choices.one_game else None))
             if isinstance(entry, Round) and entry.ending == "blocked":
-                row.leave_out(_("Nobody scored. It is kept as a blocked round, which does not count."))
+                row.leave_out(_("Nobody scored. This row is kept as a blocked round, which does not count."))
         house_rules = {"ranking": "wins"} if attempt.steps == "win-marks" else {}
         date = game_rows[0][0].date
         games.append(FileGame(names=names, date=date, totals=totals, rounds=played, house_rules=house_rules))
@@ -228,7 +233,7 @@ def _game_of_totals(row: ScoreRow, are_wins: bool, rules: Edition) -> FileGame:
         require_points(rules)
         return FileGame(names=names, date=row.date, totals=row.scores)
     if min(row.scores.values()) < 0:
-        raise Refused(Problem("not-a-score", row.placed(_("Rounds won cannot be below zero."))))
+        raise Refused(Problem("not-a-score", row.placed(_("The number of rounds won cannot be below zero."))))
     return FileGame(names=names, date=row.date, wins=row.scores, house_rules={"ranking": "wins"})
 
 

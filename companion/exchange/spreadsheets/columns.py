@@ -20,14 +20,14 @@ from companion.exchange.spreadsheets.cells import (
 )
 from companion.exchange.spreadsheets.grid import Grid, GridRow
 from companion.rules.editions import FEWEST_PLAYERS, Edition
-from companion.rules.language import Text, _, quoted
+from companion.rules.language import Text, _, for_programs, quoted
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Problem, Refused
 
 BEYOND_CHANCE = 4  # a pattern that holds for this many rows is not a player's luck
 
-_NO_SCORES = _("It holds no scores.")
-_ROW_SUMS = _("It is the sum of each row.")
+_NO_SCORES = _("There are no scores in it.")
+_ROW_SUMS = _("This column is the sum of each row.")
 
 
 @dataclass(eq=False)
@@ -60,7 +60,7 @@ def find_header(grid: Grid, rows: Sequence[GridRow]) -> GridRow:
         if not numbers and sum(map(bool, row.cells)) >= FEWEST_PLAYERS:
             candidates.append(row)
     if not candidates:
-        text = _("No row of players’ names was found above the scores. Put the players across and the rounds down.")
+        text = _("The players’ names were not found above the scores. Give each player a column, and each round a row.")
         raise Refused(Problem("no-header", grid.placed("", text)))
     below = [row for row in rows if row.number > candidates[-1].number]
     # The first column tells nothing: a title starts there, and the round numbers may have no heading.
@@ -90,7 +90,7 @@ def find_columns(grid: Grid, header: GridRow, below: Sequence[GridRow], choices:
         cells = [row.cells[index] for row in rounds]
         column = SheetColumn(index, heading, key, cells, list(map(number_in, cells)), choices.roles.get(key))
         if column.role == "ignored":
-            column.ignore(_("It was set to be left out."))
+            column.ignore(_("You chose to leave it out."))
         elif name_key(heading) in named:
             column.role = "player"
         columns.append(column)
@@ -106,11 +106,11 @@ def find_columns(grid: Grid, header: GridRow, below: Sequence[GridRow], choices:
         elif _numbers_the_rounds(column, has_labels=column.index == labelled):
             column.role = "round"
         elif is_remark or 2 * sum(map(is_like_a_score, filled)) < len(filled):
-            column.ignore(_("It holds text, not scores."))
+            column.ignore(_("There are no scores in it."))
         elif named:
-            column.ignore(_("It is not among the players that were named."))
+            column.ignore(for_programs("It is not among the players that were named."))
         elif not column.heading and below[0] not in scored[:1] and below[0].cells[column.index]:
-            column.ignore(_("It is a second column under one name."))
+            column.ignore(_("This is a second column under the same name."))
     _find_running_totals(columns)
     _find_row_sums(columns)
     if not _settle_by_balance(columns, rules.win_bonus):
@@ -138,7 +138,9 @@ def column_problems(columns: Columns, grid: Grid) -> list[Problem]:
                 ReadingQuestion("round-or-player", text, field="players", example=certain, column=column.key)
             )
         elif not column.heading:
-            problems.append(Problem("unnamed-column", grid.placed(label, _("A player needs a name above the scores."))))
+            problems.append(
+                Problem("unnamed-column", grid.placed(label, _("Write the player’s name above these scores.")))
+            )
     problems += same_names([column.heading for column in players if column.heading])
     if len(players) < FEWEST_PLAYERS:
         text = _("Scores were found for fewer than two players. Give each player a column, and each round a row.")
@@ -186,7 +188,7 @@ def _find_running_totals(columns: Columns) -> None:
             running.append(column)
     for column in running:
         if len(running) >= FEWEST_PLAYERS or not column.heading:
-            column.ignore(_("It is the running total of another column."))
+            column.ignore(_("This column is the running total of another column."))
 
 
 def _adds_up(points: SheetColumn, totals: SheetColumn) -> bool:
@@ -237,7 +239,7 @@ def _settle_by_balance(columns: Columns, bonus: int) -> bool:
             for column in _unexplained(columns):
                 column.is_doubtful = False
                 if column not in players and (column.heading or len(lost) > 1):
-                    column.ignore(_("The points add up to zero without it."))
+                    column.ignore(_("The points add up to zero without this column."))
             return True
     return False
 

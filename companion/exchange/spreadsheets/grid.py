@@ -25,7 +25,7 @@ MOST_CELLS = 2_000_000
 TOO_MANY_CELLS = Problem(
     "file-too-large",
     _(
-        "A spreadsheet can have {rows} rows, {columns} columns and {cells} cells at most.",
+        "A spreadsheet can have at most {rows} rows, {columns} columns and {cells} cells.",
         rows=MOST_ROWS,
         columns=MOST_COLUMNS,
         cells=MOST_CELLS,
@@ -111,7 +111,7 @@ def read_csv(data: bytes, code_page: str = "cp1252") -> Grid:
         text = data.decode(marked, "replace")
     else:
         text = UnicodeDammit(data, user_encodings=["utf-8", code_page]).unicode_markup or ""
-    not_csv = Problem("not-csv", _("This file is not a spreadsheet. Save it as xlsx, ods or CSV."))
+    not_csv = Problem("not-csv", _("This file cannot be read as a spreadsheet. Save it again as xlsx, ods or CSV."))
     if "\0" in text:
         raise Refused(not_csv)
 
@@ -138,7 +138,9 @@ def read_workbook(data: bytes) -> list[Grid]:
             return list(grids.values())
         archive = ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in archive.filelist) > MOST_UNPACKED:
-            text = _("This workbook unpacks to more than {most} MB.", most=MOST_UNPACKED // 1_000_000)
+            text = _(
+                "This spreadsheet is too large: unpacked, it is more than {most} MB.", most=MOST_UNPACKED // 1_000_000
+            )
             raise TooLarge(Problem("file-too-large", text))
         grids = _visible_sheets(data)
         if "xl/workbook.xml" in archive.namelist():
@@ -149,9 +151,9 @@ def read_workbook(data: bytes) -> list[Grid]:
     except (Refused, MemoryError):
         raise
     except PasswordError:
-        text = _("This workbook has a password. Save a copy without one.")
+        text = _("This spreadsheet has a password. Save a copy without a password.")
     except Exception:  # each of the readers fails in its own ways
-        text = _("This workbook cannot be read. Save it again as xlsx or ods, or save it as CSV.")
+        text = _("This file cannot be read as a spreadsheet. Save it again as xlsx, ods or CSV.")
     raise Refused(Problem("workbook", text))
 
 
@@ -232,7 +234,7 @@ def formula_problems(grid: Grid) -> list[Problem]:
     for cell in grid.empty_formulas:
         column = cell.rstrip("0123456789")
         if column not in totals and cell.removeprefix(column) not in totals:
-            text = _("The formula in cell {cell} has no result yet. Open the workbook and save it again.", cell=cell)
+            text = _("The formula in cell {cell} has no result yet. Open the spreadsheet and save it again.", cell=cell)
             problems.append(Problem("no-formula-result", grid.placed("", text)))
     return problems
 

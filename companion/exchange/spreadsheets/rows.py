@@ -18,8 +18,8 @@ from companion.rules.problems import Problem, Refused, refuse
 
 FIRST_YEAR = 1900
 LAST_YEAR = 2200
-_ONLY_ZEROS = _("It holds only zeros.")
-_RIGHT_TOTALS = _("It holds totals, and they are right.")
+_ONLY_ZEROS = _("This row has only zeros.")
+_RIGHT_TOTALS = _("This row has the totals, and they are right.")
 _RowKind = Literal["round", "totals", "other", "unclear"]
 
 
@@ -88,7 +88,7 @@ def sort_rows(sheet: SheetReading, header: GridRow, choices: Choices) -> None:
         cells = [row.cells[index] for index in players]
         is_below = row.number > header.number
         if row.number in choices.skip:
-            sheet.left_out[row.number] = _("It was set to be left out.")
+            sheet.left_out[row.number] = _("You chose to leave it out.")
             continue
         if row.cells == header.cells:
             continue
@@ -101,13 +101,13 @@ def sort_rows(sheet: SheetReading, header: GridRow, choices: Choices) -> None:
         else:
             date = date if date_columns else _heading_date(row, is_below)
             if not date_in(date):
-                sheet.left_out[row.number] = _("It holds no scores.")
+                sheet.left_out[row.number] = _("There are no scores in it.")
                 continue
         if has_mark(date):
             sheet.date_cells.append(DateCell(grid, row.number, date, hour_in(row.cells)))
     # Dates may be filled in for evenings that are still to come.
     while sheet.date_cells and sheet.scored and sheet.date_cells[-1].row > sheet.scored[-1].number:
-        sheet.left_out[sheet.date_cells.pop().row] = _("It holds no scores.")
+        sheet.left_out[sheet.date_cells.pop().row] = _("There are no scores in it.")
     if not sheet.date_cells and date_in(grid.name):
         sheet.date_cells.append(DateCell(grid, 0, grid.name))
 
@@ -175,7 +175,7 @@ def _read_in_order(cells: Sequence[DateCell], order: str, first_year: int | None
             elif year_in_name:
                 year = int(year_in_name[1])
             elif year is None:
-                text = _("“{cell}” has no year. In which year was that?", cell=quoted(cell.text))
+                text = _("The date “{cell}” has no year. Which year was it?", cell=quoted(cell.text))
                 raise Refused(
                     ReadingQuestion("which-year", cell.grid.in_row(cell.row, text), field="year", example="2024")
                 )
@@ -293,12 +293,12 @@ def find_rounds(rows: Sequence[ScoreRow], choices: Choices) -> tuple[ScoreRow | 
                 written.update(row.scores)
                 points.update(_as_points(row))
         else:
-            row.leave_out(_RIGHT_TOTALS if kind == "totals" else _("It is not a round."))
+            row.leave_out(_RIGHT_TOTALS if kind == "totals" else _("This row is not a round."))
             del sums["since totals"]
     if unclear and not choices.unclear_rows:
         text = ngettext(
-            "Is this a round, or is it totals?",
-            "Is this a round, or is it totals? Your answer holds for {count} such rows.",
+            "Is this row a round, or is it totals?",
+            "Is this row a round, or is it totals? Your answer applies to {count} rows like it.",
             len(unclear),
         )
         raise Refused(

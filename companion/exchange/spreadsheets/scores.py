@@ -27,10 +27,10 @@ from companion.rules.rounds import (
 _MOST_WINS = 6  # in one evening: rows of numbers no higher than this are hardly racks
 _ENOUGH_FAULTS = 50  # to give a way up
 _LONG_SHEET = 100  # rows
-_HOW_KEPT = _("These numbers can be read in more than one way, with different results. How were they kept?")
+_HOW_KEPT = _("These numbers can be read in more than one way, with different results. What do they mean?")
 _QUESTIONS = {
     "scores": (_HOW_KEPT, SCORES),
-    "steps": (_("What do these running totals grow by?"), STEPS),
+    "steps": (_("What is added to the running totals after each round?"), STEPS),
     "restart": (_("Do the running totals start again?"), RESTART),
 }
 
@@ -67,13 +67,13 @@ def whole_games(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> s
                 return "totals"
             if first.label or min(scores) > 0:
                 text = _(
-                    "These look like totals, but do not add up to zero. "
-                    "If the lowest is best, choose rules that score penalties only. Otherwise say what they are."
+                    "These numbers look like totals, but do not add up to zero. If the lowest total wins, choose "
+                    "rules with penalty points. Otherwise, choose what the numbers mean."
                 )
                 raise Refused(_ask_scores("which-scores", text, ["totals", "wins"]))
     is_one_row_a_date = first.date and len({row.game_key for row in rows}) == len(rows)
     if is_one_row_a_date and min(scores) >= 0 and 1 < max(scores) <= _MOST_WINS:
-        text = _("These numbers are too small for racks. Are they the rounds that each player won?")
+        text = _("These numbers are too small to be points. Are they the rounds that each player won?")
         raise Refused(_ask_scores("which-scores", text, ["wins", "penalties"]))
     return None
 
@@ -87,7 +87,7 @@ def are_totals(row: ScoreRow, rules: Edition) -> bool:
 
 def require_points(rules: Edition) -> None:
     if not rules.gives_points:
-        raise Refused(Problem("no-points", _("{edition} gives no points.", edition=rules.name)))
+        raise Refused(Problem("no-points", _("{edition} has no points.", edition=rules.name)))
 
 
 def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> Attempt:
@@ -175,7 +175,10 @@ def _why_not(attempt: Attempt, choices: Choices) -> list[Problem]:
     if choices.scores:
         cause = Problem("other-reading", _("Most rows do not fit this way of reading the numbers."), field="scores")
     else:
-        text = _("Most rows cannot be rounds of Rummikub or RUNO. Is each row a whole game, or is this another game?")
+        text = _(
+            "Most rows cannot be rounds of Rummikub or RUNO. Is each row a whole game, or are these the "
+            "scores of another game?"
+        )
         cause = _ask_scores("other-game", text, ["totals", "wins"])
     return [cause, *faults[: MOST_EXAMPLES - 1]]
 
@@ -190,7 +193,7 @@ def _try(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition) -> Attempt:
     for row in steps:
         try:
             if only_grows and any(sign * step < 0 for step in row.scores.values()):
-                raise Refused(Problem("total-shrinks", _("A running total of penalties cannot shrink.")))
+                raise Refused(Problem("total-shrinks", _("A running total of penalty points cannot go down.")))
             attempt.rounds.append(_read_round(row, attempt.steps, rules))
         except Refused as refused:
             fault = refused.problems[0]
@@ -255,7 +258,7 @@ def _read_points(row: ScoreRow, rules: Edition) -> SheetRound:
         raise Refused(Problem("points-unbalanced", _("The points add up to {total}, not to zero.", total=total)))
     # Tied winners split the sum, so they differ by one point at most.
     if any(points[name] < max(points.values()) - 1 for name in winners):
-        raise Refused(Problem("two-plus-scores", _("Several players score plus, and only a round’s winner does.")))
+        raise Refused(Problem("two-plus-scores", _("Exactly one player, the winner, must have a number above zero.")))
     racks: dict[str, Rack] = {name: Total(max(-score, 0)) for name, score in points.items()}
     racks[winners[0]] = WENT_OUT
     read = _with_racks(racks)
@@ -273,7 +276,7 @@ def _read_penalties(row: ScoreRow, rules: Edition) -> SheetRound:
     if rules.lowest_is_best and max(losses.values()) > 0:
         losses = {name: 0 if loss == -rules.win_bonus else loss for name, loss in losses.items()}
     if list(losses.values()).count(0) != 1 or min(losses.values()) < 0 < max(losses.values()):
-        text = _("A row of penalties needs 0 or a blank for exactly one player, the winner.")
+        text = _("With penalty points, exactly one player, the winner, must have 0 or an empty cell.")
         raise Refused(Problem("one-winner", text))
     return _with_racks({name: Total(abs(loss)) if loss else WENT_OUT for name, loss in losses.items()})
 
@@ -282,9 +285,9 @@ def _read_winner(row: ScoreRow, steps: str, rules: Edition) -> SheetRound:
     """Reads a row in which only the winner has points or a mark."""
     winner, *others = row.nonzero
     if steps == "win-marks" and (others or row.scores[winner] != 1):
-        raise Refused(Problem("one-winner", _("A win is marked with 1 or a tick, and a loss with 0 or a blank.")))
+        raise Refused(Problem("one-winner", _("Mark a win with 1 or a tick, and a loss with 0 or an empty cell.")))
     if others or row.scores[winner] < 0:
-        raise Refused(Problem("one-winner", _("Exactly one player, the winner, needs a number above zero.")))
+        raise Refused(Problem("one-winner", _("Exactly one player, the winner, must have a number above zero.")))
     players = list(row.scores)
     if len(players) == 1:
         # Nobody has a 0, so the losers' cells are blank. Beside empty cells, a dash or NA is an absence.
@@ -292,7 +295,7 @@ def _read_winner(row: ScoreRow, steps: str, rules: Edition) -> SheetRound:
         players = [name for name, cell in row.cells.items() if name == winner or not (cell and has_empty)]
     if steps == "winner-points" and rules.gives_points:
         if rules.lowest_is_best:
-            raise Refused(Problem("no-points", _("Under these rules a round’s winner collects no points.")))
+            raise Refused(Problem("no-points", _("Under these rules, the winner of a round gets no points.")))
         return _with_points(dict.fromkeys(players, 0) | row.nonzero, [winner])
     if rules.racks_score:
         return _with_points(dict.fromkeys(players, 0), [winner])

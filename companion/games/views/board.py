@@ -102,12 +102,15 @@ def replace_link(link: str, kind: str) -> ResponseReturnValue:
     game = replace_game_link(owner(link), score=kind == "score")
     if kind == "score":
         remember(GAME_COOKIE, game.score_link)
-    if game.at_table:
-        notify(_("The old link no longer works. The table’s card still does."))
-    elif kind == "score":
-        notify(_("Both links were replaced, here and in the games before and after. The old ones no longer work."))
+    if kind == "score" and not game.at_table:
+        notify(
+            _(
+                "Both links were replaced, for this game and its rematches and earlier games. The old links no "
+                "longer work."
+            )
+        )
     else:
-        notify(_("The watch link was replaced, here and in the games before and after. The old one no longer works."))
+        notify(_("The link was replaced. The old link no longer works."))
     return redirect(url_for("game.share", link=game.score_link), 303)
 
 

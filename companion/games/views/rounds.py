@@ -77,7 +77,9 @@ def _require_every_seat(game: GameRecord, since: int) -> None:
     """Refuses a form that was opened before someone joined, and so did not ask about them."""
     seats = len(game.names)
     if len(game.history.setup_after(since).seats) < seats and f"states-{seats - 1}" not in request.form:
-        why = _("{name} has just joined. Say whether they played, and save the round again.", name=game.names[-1])
+        why = _(
+            "{name} has just joined. Choose whether they played this round, and save it again.", name=game.names[-1]
+        )
         raise Conflict(Problem("outdated", why))
 
 

@@ -21,7 +21,7 @@ from companion.rules.editions import Edition
 from companion.rules.finder.cover import Cover, GaveUp, add_jokers
 from companion.rules.finder.piles import Sets
 from companion.rules.finder.sweep import WORK_LIMIT, Aim, Bag, Sweep, Work
-from companion.rules.language import _
+from companion.rules.language import for_programs
 from companion.rules.notation import require_colours
 from companion.rules.problems import Problem, Refused, refuse
 from companion.rules.sets import TileSet, box_problems, lay_out, lay_out_all, table_of
@@ -90,7 +90,10 @@ def tidy_play(table: Iterable[Iterable[Tile]], play: Play, edition: Edition) -> 
 def require_finder(edition: Edition) -> None:
     """Raises Refused if the finder does not know this edition's turn."""
     if edition.turn != "rummikub":
-        text = _("The finder knows the Rummikub editions only. Use the turn check for {edition}.", edition=edition.name)
+        text = for_programs(
+            "Plays can be searched for only in the Rummikub editions. For {edition}, use the turn check.",
+            edition=edition.name,
+        )
         raise Refused(Problem("no-finder", text))
 
 

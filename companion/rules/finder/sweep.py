@@ -55,7 +55,7 @@ FIRST_LEADING_JOKER = 11
 FIRST_LEADING_SPARE = 9
 
 IMPOSSIBLE = -10_000  # the ceiling where the tiles that must be laid cannot be
-TOO_LARGE = Problem("too-large", _("This position is too large to decide. That is not a no: a play may exist."))
+TOO_LARGE = Problem("too-large", _("There are too many possibilities to try them all. A play may still be possible."))
 
 Bag = Counter[Tile]
 Aim = Literal["numbered tiles", "tiles", "points"]  # what counts as gain

@@ -15,7 +15,7 @@ from companion.rules.turns import Move, PlayedTurn, TurnKind
 class Rummikub(TurnKind):
     checks = ("opening", "rack", "best-opening", "table", "turn", "play")
     examples = (("b5 b6 b7 b8", "r8 k8", "b5 b6 b7 / b8 r8 k8"), ("b6 b7 b8", "r8 k8", "b6 b7 / b8 r8 k8"))
-    frequent_error = _("Reaching the opening with tiles from the table.")
+    frequent_error = _("Counting tiles from the table towards your opening.")
 
     def judge(self, turn: PlayedTurn, found: Sequence[Problem]) -> tuple[list[Problem], Move | None]:
         impossible = any(problem.code == "too-many-copies" for problem in found)
@@ -31,14 +31,14 @@ class Rummikub(TurnKind):
     def statements(self, edition: Edition) -> dict[str, Statement]:
         if edition.opening_points:
             opening = _(
-                "Open with sets from your rack alone, worth {points} or more together.", points=edition.opening_points
+                "To open, play sets from your own rack that add up to {points} or more.", points=edition.opening_points
             )
         else:
-            opening = _("Open with sets from your rack alone.")
+            opening = _("To open, play one or more sets from your own rack.")
         if edition.table_on_opening_turn:
-            table = _("Once you have opened, you may use the table in the same turn.")
+            table = _("Once you have opened, you may use the sets on the table in the same turn.")
         else:
-            table = _("You may use the table only from the turn after your opening.")
+            table = _("You may not use the sets on the table until the turn after your opening.")
         penalty_changed = edition.penalty_draws != edition.unfinished_draws
         return {
             "opening": says(
@@ -47,32 +47,40 @@ class Rummikub(TurnKind):
             "opening-turn": says(edition.standing("table_on_opening_turn"), table),
             "turn": says(
                 "booklet",
-                _("Lay at least one tile from your rack."),
-                _("Rearrange the table as you like, if every tile stays on it and every set is valid at the end."),
+                _("Play at least one tile from your rack."),
+                _("You may rearrange the table, as long as every tile stays on it and every set is valid at the end."),
             ),
             "draw": says(
-                "booklet", _("Or draw one tile, by need or by choice. That ends your turn, so the tile has to wait.")
+                "booklet",
+                _(
+                    "Or draw one tile, even if you could play. Your turn then ends, so you cannot play that tile "
+                    "until your next turn."
+                ),
             ),
             "penalty": says("house" if penalty_changed else "booklet", _penalty(edition)),
-            "illegal": says("convention", _("An illegal turn counts as an unfinished one.")),
+            "illegal": says(
+                "convention", _("If a turn breaks the rules, the penalty is the same as for not finishing it.")
+            ),
         }
 
 
 def _penalty(edition: Edition) -> Text:
     """Returns the sentence on what an unfinished manipulation costs."""
     if not edition.penalty_draws:
-        return _("After an unfinished manipulation, put the table back as it was and take back your tiles.")
+        return _("If you cannot finish rearranging the table, put it back as it was and take back your tiles.")
     if edition.timer_optional and "turn_seconds" not in edition.house:
         return ngettext(
-            "After an unfinished manipulation, put the table back as it was, take back your tiles "
-            "and draw {count} tile if the timer is in use.",
-            "After an unfinished manipulation, put the table back as it was, take back your tiles "
-            "and draw {count} tiles if the timer is in use.",
+            "If you cannot finish rearranging the table, put it back as it was and take back your tiles. "
+            "If you use a timer, also draw {count} tile.",
+            "If you cannot finish rearranging the table, put it back as it was and take back your tiles. "
+            "If you use a timer, also draw {count} tiles.",
             edition.penalty_draws,
         )
     return ngettext(
-        "After an unfinished manipulation, put the table back as it was, take back your tiles and draw {count} tile.",
-        "After an unfinished manipulation, put the table back as it was, take back your tiles and draw {count} tiles.",
+        "If you cannot finish rearranging the table, put it back as it was, take back your tiles and "
+        "draw {count} tile.",
+        "If you cannot finish rearranging the table, put it back as it was, take back your tiles and "
+        "draw {count} tiles.",
         edition.penalty_draws,
     )
 
@@ -90,7 +98,7 @@ def _opening_problems(turn: PlayedTurn) -> Iterator[Problem]:
             if points < edition.opening_points:
                 yield points_short(points, edition)
             return
-        text = _("These rules keep the table’s sets out of reach until the turn after the opening.")
+        text = _("You may not use the sets on the table until the turn after your opening.")
         yield Problem("table-on-opening-turn", text, touched, "before")
 
     # The opening may have been rearranged since it was laid, so it is enough that the played tiles hold one.
@@ -98,7 +106,7 @@ def _opening_problems(turn: PlayedTurn) -> Iterator[Problem]:
         return
     if touched:
         text = _(
-            "The opening borrows from the table. The rack’s tiles alone must make {needed}.",
+            "This opening uses tiles from the table. The tiles from the rack must add up to {needed} on their own.",
             needed=edition.opening_points,
         )
         yield Problem("opening-borrows", text, turn.played, "played")

@@ -14,16 +14,16 @@ from companion.rules.sets import TileSet, lay_out, set_problems, table_of
 from companion.rules.tiles import COLOURS, JOKER, NUMBERS, Tile, Tiles, all_tiles, named
 from companion.rules.turns import Move, PlayedTurn, TurnKind
 
-ADD = Move("add", _("Add: one tile joins a set"), ("add",))
-REPLACE_JOKER = Move("joker", _("Joker replacement: the joker is back in a set"), ("add", "joker"))
-SPLIT = Move("split", _("Split: a new set starts with two tiles"), ("split", "pair"))
-UNLOCK = Move("unlock", _("Unlock: a new set from the rack"), ("unlock",))
+ADD = Move("add", _("Valid: one tile was added to a set"), ("add",))
+REPLACE_JOKER = Move("joker", _("Valid: a joker was replaced and played again"), ("add", "joker"))
+SPLIT = Move("split", _("Valid: a set was split to start a new one"), ("split", "pair"))
+UNLOCK = Move("unlock", _("Valid: a new set under the Unlock Rule"), ("unlock",))
 
 
 class Runo(TurnKind):
     checks = ("table", "turn", "rack")
     examples = (("b5 b6 b7 b8", "r8", "b5 b6 b7 / b8 r8"), ("b6 b7 b8", "r8", "b6 b7 / b8 r8"))
-    frequent_error = _("Laying several tiles in one turn, other than to unlock.")
+    frequent_error = _("Playing several tiles in one turn, except under the Unlock Rule.")
 
     def set_problems(self, table: Sequence[TileSet], edition: Edition, field: str) -> list[Problem]:
         pairs = {f"{field}.{index}": tiles.tiles for index, tiles in enumerate(table) if len(tiles) == 2}
@@ -44,7 +44,9 @@ class Runo(TurnKind):
             return [problem], None
         if found:
             return [], None
-        text = _("A RUNO turn adds one tile, replaces a joker or splits one set. This rearranges more.")
+        text = _(
+            "In a RUNO turn you add one tile, replace a joker or split one set. This turn rearranges more than that."
+        )
         return [Problem("not-a-runo-move", text, turn.played)], None
 
     def topics(self, opened: bool) -> tuple[str, ...]:
@@ -52,22 +54,27 @@ class Runo(TurnKind):
 
     def statements(self, edition: Edition) -> dict[str, Statement]:
         return {
-            "turn": says("booklet", _("There is no opening. A turn is one move: add, split or draw.")),
+            "turn": says("booklet", _("There is no opening. In your turn, add a tile, split a set or draw.")),
             "add": says("booklet", _("Add one tile from your rack to a set. It may take a joker’s place.")),
             "split": says(
                 "booklet",
-                _("Split a set of 4 or more: take one tile, leave a valid set, and pair it with one of yours."),
+                _("From a set of 4 or more, take one tile and pair it with one of yours. The set must stay valid."),
             ),
             "pair": says(
-                "convention", _("The pair stands if a third tile could make it a set; the next tile added must do so.")
+                "convention",
+                _("The pair may stay if one more tile could make it a set. The next tile added must do so."),
             ),
             "draw": says("booklet", _("Draw one tile. If it fits, you may play it at once.")),
             "choice": says("convention", _("You may draw even when you could play.")),
             "unlock": says(
-                "booklet", _("Unlock: after a whole round with nothing laid, the next player may lay one new set.")
+                "booklet",
+                _(
+                    "Unlock Rule: if everyone has had a turn without playing a tile, the next player may play one "
+                    "new set."
+                ),
             ),
-            "first-set": says("convention", _("That is also how the first set reaches an empty table.")),
-            "penalty": says("convention", _("An illegal move is taken back. The rules set no penalty.")),
+            "first-set": says("convention", _("That is also how the first set is played on an empty table.")),
+            "penalty": says("convention", _("If a turn breaks the rules, undo it. The rules give no penalty.")),
         }
 
 
@@ -94,9 +101,9 @@ def _why_no_move(turn: PlayedTurn) -> Problem | None:
     """Returns the rule that an illegal turn breaks, if it is one of the usual mistakes."""
     if len(turn.played) > 1:
         if turn.unlocked:
-            text = _("The Unlock Rule allows one new set, all from the rack, and nothing else.")
+            text = _("Under the Unlock Rule you may play one new set from your rack, and nothing else.")
             return Problem("unlock-one-set", text, turn.played)
-        text = _("A RUNO turn lays one tile. A whole set can be laid only under the Unlock Rule.")
+        text = _("In a RUNO turn you play one tile. You may play a whole set only under the Unlock Rule.")
         return Problem("one-tile-only", text, turn.played)
     changed = list(table_of(turn.before) - table_of(turn.after))
     if len(turn.after) > len(turn.before) and len(changed) == 1 and len(changed[0]) < 4:

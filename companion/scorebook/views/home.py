@@ -34,7 +34,7 @@ from companion.web.phone import notify, on_phone, remember, remembered
 blueprint = Blueprint("scorebook", __name__)
 
 
-ERASE = _("ERASE")
+ERASE = _("DELETE")
 GAMES_SHOWN = 3  # on Home, of the running games and of the finished ones
 
 
@@ -155,7 +155,7 @@ def join(link: str) -> ResponseReturnValue:
 def replace_link() -> ResponseReturnValue:
     scorebook = replace_scorebook_link(required_scorebook().id)
     remember(SCOREBOOK_COOKIE, scorebook.link)
-    notify(_("The scorebook and all its games have new links. Only this device has them."))
+    notify(_("The scorebook and all its games now have new links. Only this phone has them."))
     return redirect(url_for("scorebook.show"), 303)
 
 
@@ -163,9 +163,9 @@ def replace_link() -> ResponseReturnValue:
 def erase() -> ResponseReturnValue:
     scorebook = required_scorebook()
     if request.form.get("word", "").strip().casefold() != str(ERASE).casefold():
-        raise Refused(Problem("not-confirmed", _("Type {word} to confirm. Nothing was erased.", word=ERASE)))
+        raise Refused(Problem("not-confirmed", _("Type {word} to confirm. Nothing was deleted.", word=ERASE)))
     erase_scorebook(scorebook.id)
     for cookie in (SCOREBOOK_COOKIE, GAME_COOKIE, WATCH_COOKIE):
         remember(cookie, None)
-    notify(_("The scorebook was erased for good."))
+    notify(_("The scorebook was deleted permanently."))
     return redirect(url_for("scorebook.home"), 303)

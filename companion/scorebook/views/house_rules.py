@@ -25,13 +25,13 @@ def house_rules() -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_problems():
             new = form.named_rules
+            said = _("The house rules “{name}” were saved.", name=new.name)
             if editing:
                 saved_rules.save_rules(scorebook.id, new, replacing=editing.name)
-                said = _("The house rules “{name}” were changed.", name=new.name)
                 notify(said, undo=url_for("saved_rules.house_rules", edit=new.name), **_fields(editing))
             else:
                 saved_rules.save_rules(scorebook.id, new)
-                notify(_("The house rules “{name}” are saved.", name=new.name))
+                notify(said)
             return redirect(url_for("saved_rules.house_rules"), 303)
     return render_template("scorebook/house_rules.html", form=form, saved=saved, editing=editing), form.status
 
@@ -39,7 +39,7 @@ def house_rules() -> ResponseReturnValue:
 @blueprint.post("/house-rules/forget")
 def forget_rules() -> ResponseReturnValue:
     gone = saved_rules.forget_rules(required_scorebook().id, request.form.get("name", ""))
-    said = _("The house rules “{name}” were forgotten.", name=gone.name)
+    said = _("The house rules “{name}” were deleted.", name=gone.name)
     notify(said, undo=url_for("saved_rules.house_rules"), **_fields(gone))
     return redirect(url_for("saved_rules.house_rules"), 303)
 

@@ -22,13 +22,13 @@ class RenameForm(Form):
         name = self.name.data or ""
         was = rename_player(scorebook_id, self.player.data or 0, name)
         if was != name:
-            said = _("{was} is now {name} in every game.", was=was, name=name)
+            said = _("{was} is now called {name} in every game.", was=was, name=name)
             notify(said, undo=url_for("players.players"), player=self.player.data, name=was)
 
 
 class MergePlayersForm(Form):
-    leaving = ChoiceField(_("The name that goes"))
-    staying = ChoiceField(_("The name that stays"))
+    leaving = ChoiceField(_("Name to remove"))
+    staying = ChoiceField(_("Name to keep"))
 
     def save(self, scorebook_id: int) -> None:
         merge = merge_players(scorebook_id, self.leaving.data or 0, self.staying.data or 0)
@@ -60,5 +60,5 @@ def players() -> ResponseReturnValue:
 @blueprint.post("/players/unmerge")
 def unmerge() -> ResponseReturnValue:
     unmerge_players(required_scorebook().id, request.form.get("merge", ""))
-    notify(_("They are two players again."))
+    notify(_("The two players are separate again."))
     return redirect(url_for("players.players"), 303)

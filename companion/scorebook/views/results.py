@@ -31,13 +31,13 @@ COLUMNS = {
     "rounds_won": _("Rounds won"),
     "win_rate": _("Win rate"),
     "best_round": _("Best round"),
-    "average_rack": _("Average rack left"),
-    "jokers": _("Jokers caught with"),
+    "average_rack": _("Average points left"),
+    "jokers": _("Jokers left on the rack"),
 }
 
 
 class FilterForm(Form):
-    q = SearchField(_("Search names, titles and notes"), [Fits(values.Title)], default="")
+    q = SearchField(_("Search"), [Fits(values.Title)], default="")
     player = ChoiceField(_("Player"))
     edition = ChoiceField(_("Edition"), {None: _("All editions")} | {key: each.name for key, each in EDITIONS.items()})
     deleted = BooleanField()
@@ -50,7 +50,7 @@ def history() -> ResponseReturnValue:
     scorebook = required_scorebook()
     form = FilterForm(request.args)
     names = {player.id: player.name for player in list_players(scorebook.id)}
-    form.player.offer({None: _("All players")} | names)
+    form.player.offer({None: _("Everyone")} | names)
     page = None
     if form.validate():
         page = list_games(
@@ -68,14 +68,14 @@ def history() -> ResponseReturnValue:
 @blueprint.post("/history/<token:uid>/restore")
 def restore_game(uid: str) -> ResponseReturnValue:
     settings.set_deleted(find_game(required_scorebook().id, uid), False)
-    notify(_("The game is back."))
+    notify(_("The game was restored."))
     return redirect(url_for("results.history"), 303)
 
 
 @blueprint.post("/history/<token:uid>/erase")
 def erase_game(uid: str) -> ResponseReturnValue:
     settings.erase_game(find_game(required_scorebook().id, uid))
-    notify(_("The game was erased for good."))
+    notify(_("The game was deleted permanently."))
     return redirect(url_for("results.history", deleted=1), 303)
 
 

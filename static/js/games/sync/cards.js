@@ -33,7 +33,7 @@ function remedies(entry) {
 function refusalCard(entry) {
   function reason({ message, field }) {
     const name = entry.names[field.split(".")[1]];
-    return name ? say("rack", { name, rack: message }) : message;
+    return name ? say("named", { name, value: message }) : message;
   }
   return el(
     "section",
@@ -51,7 +51,9 @@ function gameCard(waiting) {
   const day = new Date(first.at).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium" });
   const rounds = waiting.filter((each) => each.racks && !each.removed);
   const card = el("section", { class: "card waiting late" }, el("b", {}, players(first)));
-  card.append(el("p", { class: "hint" }, day, " · ", say("rack", { name: say("waitingRounds"), rack: rounds.length })));
+  card.append(
+    el("p", { class: "hint" }, day, " · ", say("named", { name: say("waitingRounds"), value: rounds.length })),
+  );
   if (first.undecided) card.append(el("p", {}, say("question")));
   if (!isHere(first)) card.append(openButton(first));
   else for (const round of rounds) card.append(el("p", { class: "row" }, roundInWords(round), editButton(round)));

@@ -14,7 +14,7 @@ function rackInWords(rack) {
 }
 
 export function roundInWords({ ending, racks, names }) {
-  const parts = racks.map((rack, seat) => say("rack", { name: names[seat], rack: rackInWords(rack) }));
+  const parts = racks.map((rack, seat) => say("named", { name: names[seat], value: rackInWords(rack) }));
   if (ending === "blocked") parts.unshift(say("blocked"));
   return parts.join(" · ");
 }

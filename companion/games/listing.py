@@ -17,6 +17,8 @@ from companion.storage.links import GONE
 from companion.storage.models import Game, Player, StoredSeat, StoredTally
 from companion.web.languages import language
 
+MONTHS = range(1, 13)
+
 
 class PageOfGames(NamedTuple):
     games: list[GameRecord]
@@ -56,11 +58,14 @@ def list_games(
 def _has_words(scorebook_id: int, words: list[str]) -> ColumnElement[bool]:
     """Returns the condition that each word is in a game's texts, or describes one and the same of its days."""
     players = db.session.execute(select(Player.id, Player.name).where(Player.scorebook_id == scorebook_id)).all()
+    has_number = any(word[:1].isdigit() for word in words)
     on_last_day = []
     on_other_day = []
     for word in words:
         named = [player.id for player in players if word in search_key(player.name)]
-        editions = [key for key, edition in EDITIONS.items() if _begins_word(word, str(edition.name))]
+        if has_number and any(word in _month_words(month) for month in MONTHS):
+            named = []  # "14 Mar" is a date, and not Margaret's games on any 14th
+        editions = [key for key, edition in EDITIONS.items() if _names_edition(word, words, str(edition.name))]
         seated = exists().where(StoredSeat.game_id == Game.id, StoredSeat.seat.is_not(None)).correlate(Game)
         in_texts = or_(
             Game.words.contains(word, autoescape=True),
@@ -83,17 +88,23 @@ def _date_patterns(word: str) -> list[str]:
         if len(parts) == 2 and len(parts[0]) == 4:
             parts.append("__")
         return ["%" + "-".join(parts)]
-    patterns = []
-    for month in range(1, 13):
-        names = [format_date(date(2000, month, 1), form, language().locale) for form in ("medium", "long", "LLLL")]
-        if _begins_word(word, " ".join(names)):
-            patterns.append(f"____-{month:02}-__")
-    return patterns
+    return [f"____-{month:02}-__" for month in MONTHS if _begins_word(word, _month_words(month))]
 
 
-def _begins_word(typed: str, text: str) -> bool:
-    """Returns whether this is a word of the text, or its first three letters or more. Numbers are no words."""
-    words = [search_key(word) for word in re.findall(r"[^\W\d]+", text)]
+def _month_words(month: int) -> list[str]:
+    """Returns the words that a date in this month is written with, in the reader's language."""
+    dates = [format_date(date(2000, month, 1), form, language().locale) for form in ("medium", "long", "LLLL")]
+    return [search_key(word) for word in re.findall(r"[^\W\d]+", " ".join(dates))]
+
+
+def _names_edition(word: str, words: list[str], name: str) -> bool:
+    """The year in an edition's name counts only with the rest of that name, since alone it is a date."""
+    parts = [search_key(part) for part in name.split()]
+    return _begins_word(word, parts) and (not word.isdigit() or set(parts) <= set(words))
+
+
+def _begins_word(typed: str, words: list[str]) -> bool:
+    """Returns whether this is one of the words, or its first three letters or more."""
     return any(word == typed or (len(typed) >= 3 and word.startswith(typed)) for word in words)
 
 

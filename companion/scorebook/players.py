@@ -56,7 +56,8 @@ def current_names(scorebook_id: int) -> dict[str, str]:
     former = select(FormerName.name_key, Player.name).join(Player).where(Player.scorebook_id == scorebook_id)
     names = {key: name for key, name in db.session.execute(former) if key not in in_use}
     for key in names:
-        for _merge in names:  # that player may have been merged into another since
+        # That player may have been merged into another since. The count keeps a ring of names from looping for ever.
+        for _step in range(len(names)):
             later = names.get(name_key(names[key]))
             if later is None:
                 break
@@ -133,6 +134,7 @@ def unmerge_players(scorebook_id: int, key: str) -> None:
 
 
 def _require_one_person(one: Player, other: Player) -> None:
+    """Raises Refused unless these are two entries that never played at the same time."""
     if one is other:
         raise Refused(_NO_SUCH_PLAYER)
     shared_game = select(Game.id).where(Player.id == one.id, _HAS_SEAT, _in_game_with(other)).limit(1)

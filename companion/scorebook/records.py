@@ -1,17 +1,25 @@
 """What a period's tallies show when they are read day by day: streaks, records and the lead over time."""
 
-from collections import defaultdict
+from collections import Counter
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from companion.games.chart import FEWEST_POINTS, MOST_POINTS, Chart, chart_days
-from companion.games.tallies import LOST
-from companion.rules.editions import MOST_SEATS
+from companion.games.tallies import WON
+from companion.rules.editions import MOST_SEATS, Edition
 from companion.scorebook.standings import Period, PlayerLine, Standings, tallies_in
 from companion.storage.database import db, reading
 from companion.storage.models import Game, StoredTally
+
+
+class Record(NamedTuple):
+    player_id: int
+    figure: int
+    day: date
+    link: str  # of the game
+    place: int  # of the round, in the game's history
 
 
 class PlayersDay(NamedTuple):
@@ -32,24 +40,21 @@ class PlayersDay(NamedTuple):
     best_place: int
     dearest_place: int
 
+    def record(self, figure: int, place: int) -> Record:
+        return Record(self.player_id, figure, self.day, self.score_link, place)
 
-class Streak(NamedTuple):
-    """Rounds won in a row, among those that a player took part in."""
-
-    current: int
-    longest: int
-
-
-class Record(NamedTuple):
-    player_id: int
-    figure: int
-    day: date
-    link: str  # of the game
-    place: int  # of the round, in the game's history
+    def gain(self, measure: str) -> int:
+        """Returns what this day adds to the total that the measure rests on."""
+        if measure == "rounds_won":
+            return self.rounds_won + self.paper_wins
+        if measure == "points":
+            return self.points + self.paper_points
+        return self.points  # an average takes in the paper as `paper_average`
 
 
 class Records(NamedTuple):
-    streaks: dict[int, Streak]  # by player
+    current_streaks: Counter[int]  # rounds won in a row, among those that a player took part in
+    longest_streaks: dict[int, Record]
     best_round: Record | None
     dearest_rack: Record | None
     best_day: Record | None  # by points, or by rounds won where more points are not better
@@ -76,66 +81,66 @@ def records(scorebook_id: int, period: Period, standings: Standings) -> Records 
         best_round = None
         best_day = _best_day(rows, "rounds_won")
     charted = standings.rivals[:MOST_SEATS]
-    chart = _chart(rows if standings.measure == "rounds_won" else scored, standings, charted)
-    return Records(_streaks(rows), best_round, _highest(scored, "dearest"), best_day, charted, chart)
+    measured = rows if standings.measure == "rounds_won" else scored
+    chart = _chart(measured, standings.measure, system.rules, charted)
+    current, longest = _streaks(rows)
+    return Records(current, longest, best_round, _highest(scored, "dearest"), best_day, charted, chart)
 
 
-def _streaks(rows: list[PlayersDay]) -> dict[int, Streak]:
-    outcomes = defaultdict(list)
+def _streaks(rows: list[PlayersDay]) -> tuple[Counter[int], dict[int, Record]]:
+    """Returns each player's current streak and their longest. That one has the day on which it reached its length."""
+    current: Counter[int] = Counter()
+    longest: dict[int, Record] = {}
     for row in rows:
-        outcomes[row.player_id].append(row.outcomes)
-    streaks = {}
-    for player_id, days in outcomes.items():
-        runs = "".join(days).split(LOST)
-        streaks[player_id] = Streak(current=len(runs[-1]), longest=max(map(len, runs)))
-    return streaks
+        player = row.player_id
+        for outcome in row.outcomes:
+            current[player] = current[player] + 1 if outcome == WON else 0
+            if player not in longest or current[player] > longest[player].figure:
+                longest[player] = row.record(current[player], row.first_place)
+    return current, longest
 
 
 def _highest(rows: list[PlayersDay], column: str) -> Record | None:
+    """Returns the round with the highest figure in this column, "best" or "dearest"."""
     row = max(rows, key=attrgetter(column), default=None)
     if row is None or not getattr(row, column):
         return None
-    return Record(row.player_id, getattr(row, column), row.day, row.score_link, getattr(row, f"{column}_place"))
+    return row.record(getattr(row, column), getattr(row, f"{column}_place"))
 
 
 def _best_day(rows: list[PlayersDay], column: str) -> Record | None:
     """Returns the highest sum of one player's day, over all games. Its round is their first of that day."""
-    sums: defaultdict[tuple[int, date], int] = defaultdict(int)
+    sums: Counter[tuple[int, date]] = Counter()
     for row in rows:
         sums[row.player_id, row.day] += getattr(row, column)
     best = max(sums, key=sums.__getitem__, default=None)
     if best is None or sums[best] <= 0:
         return None
     first = next(row for row in rows if (row.player_id, row.day) == best and row.outcomes)
-    return Record(first.player_id, sums[best], first.day, first.score_link, first.first_place)
+    return first.record(sums[best], first.first_place)
 
 
-def _chart(rows: list[PlayersDay], standings: Standings, charted: list[PlayerLine]) -> Chart | None:
+def _chart(rows: list[PlayersDay], measure: str, rules: Edition, charted: list[PlayerLine]) -> Chart | None:
     """Returns the chart of how far each player was ahead of the best of the others, or behind them."""
-    if len(charted) < 2 or (standings.measure == "average" and not charted[1].played_enough):
+    if len(charted) < 2 or (measure == "average" and not charted[1].played_enough):
         return None
     days = sorted({row.day for row in rows}, reverse=True)
     shown = set(days[:: len(days) // MOST_POINTS + 1])
-    totals: defaultdict[int, int] = defaultdict(int)
-    rounds: defaultdict[int, int] = defaultdict(int)
+    totals: Counter[int] = Counter()
+    rounds: Counter[int] = Counter()
     leads = {}
     for day, rows_of_day in groupby(rows, attrgetter("day")):
         for row in rows_of_day:
-            if standings.measure == "rounds_won":
-                totals[row.player_id] += row.rounds_won + row.paper_wins
-            elif standings.measure == "points":
-                totals[row.player_id] += row.points + row.paper_points
-            else:
-                totals[row.player_id] += row.points
-                rounds[row.player_id] += len(row.outcomes)
+            totals[row.player_id] += row.gain(measure)
+            rounds[row.player_id] += len(row.outcomes)
         if day not in shown:
             continue
         figures: list[float] = [totals[line.player_id] for line in charted]
-        if standings.measure == "average":
+        if measure == "average":
             if not all(rounds[line.player_id] for line in charted):
                 continue
             figures = [totals[line.player_id] / rounds[line.player_id] + line.paper_average for line in charted]
-        if standings.measure != "rounds_won" and charted[0].average is not None:  # fewer penalties are better
+        if measure != "rounds_won" and rules.lowest_is_best:
             figures = [-figure for figure in figures]
         leads[day] = _leads(figures)
     if len(leads) < FEWEST_POINTS:

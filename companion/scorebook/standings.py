@@ -80,7 +80,7 @@ class Standings:
     games: int  # the finished ones
     ranking: list[PlayerLine]  # by the measure
     lines: list[PlayerLine]  # by `order`
-    order: str
+    order: str  # the name of a PlayerLine's figure, as the measure is
     measure: str  # "points", "average" or "rounds_won"
     by_average: bool  # the totals of penalties would mislead, because some played more rounds than others
     system: System | None
@@ -113,38 +113,28 @@ def standings(
         sums = _sums(scorebook_id, period)
         systems = _systems(scorebook_id)
 
-    # Games and rounds both weigh: one long evening does not outweigh many games, nor a few games one of many years.
-    weights: Counter[str] = Counter()
-    for row in sums:
-        weights[row.scoring] = max(weights[row.scoring], row.games * (row.rounds + 1))
+    weights = _weights(sums)
     if system_number is not None and system_number < len(systems):
         system: System | None = systems[system_number]
     else:
         system = max(systems, key=lambda each: weights[each.key], default=None)
 
-    by_player = {row.player_id: PlayerLine(row.player_id, names[row.player_id]) for row in [*results, *sums]}
-    for row in results:
-        by_player[row.player_id].games = row.games
-        by_player[row.player_id].games_won = row.won
-    for row in sums:
-        by_player[row.player_id].rounds += row.rounds
-        by_player[row.player_id].rounds_won += row.rounds_won
-        by_player[row.player_id].paper_wins += row.paper_wins
+    by_player = _count_wins(names, results, sums)
     if system:
         _add_points(by_player, [row for row in sums if row.scoring == system.key], system.rules)
     lines = list(by_player.values())
 
-    rounds = [line.scored_rounds for line in lines if line.played_enough and line.average is not None]
-    by_average = len(rounds) == 1 or len(set(rounds)) > 1
-    points = "average" if by_average else "points"
-    measure = "rounds_won" if system and system.rules.ranks_by_wins else points
+    by_average = _needs_averages(lines)
+    points_column = "average" if by_average else "points"
+    measure = "rounds_won" if system and system.rules.ranks_by_wins else points_column
     if order == "points":
-        order = points
+        order = points_column
+    order = order or measure
     return Standings(
         games=finished,
         ranking=_placed(lines, measure),
-        lines=_placed(lines, order or measure),
-        order=order or measure,
+        lines=_placed(lines, order),
+        order=order,
         measure=measure,
         by_average=by_average,
         system=system,
@@ -230,7 +220,7 @@ def _sums(scorebook_id: int, period: Period) -> list[Row[Any]]:
 
 
 def _systems(scorebook_id: int) -> list[System]:
-    """Returns every system that the scorebook has used, in the order of first use."""
+    """Returns every system that the scorebook has used, in the order of first use. Its key is its rules, as JSON."""
     kind = (Game.scoring, Game.edition_key, Game.by_wins)
     query = select(*kind, func.sum(Game.played + 1)).where(_counted(scorebook_id))
     editions: dict[str, set[str]] = {}
@@ -244,6 +234,37 @@ def _systems(scorebook_id: int) -> list[System]:
         rules = replace(adapter(Edition).validate_json(key), ranking=ranking)
         systems.append(System(number, key, rules, sorted(editions[key])))
     return systems
+
+
+def _weights(sums: list[Row[Any]]) -> Counter[str]:
+    """Returns how much each system was played, as the games times the rounds of whoever played it most.
+
+    So one long evening does not outweigh many games, nor a few games one of many years. Paper counts as a round.
+    """
+    weights: Counter[str] = Counter()
+    for row in sums:
+        weights[row.scoring] = max(weights[row.scoring], row.games * (row.rounds + 1))
+    return weights
+
+
+def _count_wins(names: dict[int, str], results: list[Row[Any]], sums: list[Row[Any]]) -> dict[int, PlayerLine]:
+    """Returns each player's line with the games and rounds, which add up over all systems."""
+    lines = {row.player_id: PlayerLine(row.player_id, names[row.player_id]) for row in [*results, *sums]}
+    for row in results:
+        lines[row.player_id].games = row.games
+        lines[row.player_id].games_won = row.won
+    for row in sums:
+        line = lines[row.player_id]
+        line.rounds += row.rounds
+        line.rounds_won += row.rounds_won
+        line.paper_wins += row.paper_wins
+    return lines
+
+
+def _needs_averages(lines: list[PlayerLine]) -> bool:
+    """Totals of penalties can be compared only among two or more regulars who played the same number of rounds."""
+    rounds = [line.scored_rounds for line in lines if line.played_enough and line.average is not None]
+    return len(rounds) == 1 or len(set(rounds)) > 1
 
 
 def _add_points(lines: dict[int, PlayerLine], sums: list[Row[Any]], rules: Edition) -> None:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.people import AWAY, FOUR, fields_in, words
+from tests.people import AWAY, FOUR, fields_in, pdf_pages, words
 
 pytestmark = pytest.mark.both_databases
 
@@ -24,7 +24,9 @@ def plays(host, days, players=TWO, **settings):
 
 
 def streaks(host, query=""):
-    return re.search(r"Longest streak (.*?) Records", host.reads(f"/standings?{query}"))[1]
+    """The table of streaks, without its dates."""
+    table = re.search(r"Longest streak (.*?) Records", host.reads(f"/standings?{query}"))[1]
+    return re.sub(r" \d+ \w{3} \d{4}", "", table)
 
 
 def records(host, query=""):
@@ -48,6 +50,13 @@ def test_a_streak_goes_on_across_days_and_games_and_past_rounds_that_were_missed
     long.undo()
     long.remove("r2")
     assert streaks(host).startswith("Ana 3 3")
+
+
+def test_the_longest_streak_has_the_day_that_completed_it(host):
+    days = {"2025-03-01": [["", 1]], "2025-03-02": [["", 1], [1, ""]], "2025-03-03": [["", 1], ["", 1]]}
+    game = plays(host, days)
+    assert "Ana 2 2 2 Mar 2025 Ben 0 1 2 Mar 2025" in host.reads("/standings")
+    assert link_to(host, "/standings", "<b>2</b>") == f"{game.page}/rounds/1"
 
 
 def test_each_record_has_its_date_and_leads_to_its_round(host):
@@ -159,6 +168,28 @@ def test_search_finds_what_the_screen_shows(host):
     in_others = [("de", "14.03.2026"), ("de", "14. März"), ("de", "03.2026"), ("nl", "14 mrt 2026"), ("fr", "avr.")]
     for code, text in [*in_others, ("es", "14 de marzo"), ("he", "14 במרץ 2026"), ("he", "מרץ")]:
         assert found(text, code) == [long.link], text
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("14 Mar 2026", ["14 Mar"]),
+        ("Jan 2026", ["14 Jan"]),
+        ("jan", ["14 Nov", "14 Mar", "14 Jan"]),
+        ("marg 14 nov", ["14 Nov"]),
+        ("Sabra 2019", ["14 Nov", "14 Mar", "14 Jan"]),
+    ],
+)
+def test_search_tells_a_date_from_a_name(host, text, days):
+    for day in ("2026-01-14", "2026-03-14", "2026-11-14"):
+        host.starts(players=["Margaret", "Jan"], date=day)
+    assert re.findall(r"(14 \w+) 2026", host.reads(f"/history?q={text}")) == days
+
+
+def test_long_figures_print_on_one_line(host, pango):
+    sheet = "Date,Margaret,Zoe\n" + "2026-03-14,1,-1\n2026-03-14,-2,2\n" * 1100
+    host.imports(sheet.encode())
+    assert "1100 of 2200" in pdf_pages(host.get("/standings.pdf").data)[0]
 
 
 def merges(host, leaving, staying):

@@ -9,7 +9,7 @@ from companion.rules import Edition, Play, check_opening, check_rack
 from companion.rules.checks import check_table, played_between
 from companion.rules.finder import require_finder
 from companion.rules.problems import Problem, Verdict
-from companion.rules.sets import AFTER_13, TileSet, cut_into_sets, table_of
+from companion.rules.sets import AFTER_13, TileSet, box_problems, cut_into_sets, table_of
 from companion.rules.tiles import Tile, Tiles
 
 
@@ -38,8 +38,8 @@ class Answer:
     zone: str = ""  # where `sets` lie
     sets: tuple[TileSet, ...] = ()
     played: Tiles = ()  # in a turn
-    searched: bool = False  # for an opening or a play
-    found: Play | None = None
+    searched: bool = False  # whether a rack was searched for an opening
+    found: Play | None = None  # that opening, or the best play
 
     @property
     def judged_sets(self) -> list[JudgedSet]:
@@ -93,8 +93,7 @@ def _rack(form: CheckForm, rules: Edition) -> Answer | None:
     if not rack:
         return None
     count = check_rack(rack, rules, form.declared.data)
-    fits_the_box = check_rack(rack, rules).legal
-    if not rules.has_opening or not fits_the_box or any(tile.lacks_colour for tile in rack):
+    if not rules.has_opening or box_problems(rack, rules.box) or any(tile.lacks_colour for tile in rack):
         return Answer("rack", rules, count)
     return Answer("rack", rules, count, searched=True, found=searches.best_opening(rack, rules))
 
@@ -114,10 +113,13 @@ def _turn(form: CheckForm, rules: Edition) -> Answer | None:
     unlocked = form.unlocked.data
     if not after:
         return _table(form, rules, "table")
-    if table_of(before) == table_of(after) or (not before and opened and not unlocked):
+    may_be_first = not opened or unlocked
+    if table_of(before) == table_of(after) or not (before or may_be_first):
         return _table(form, rules, "after")
     played = played_between(before, after)
     turn = searches.judge_turn(before, played, after, rules, opened=opened, unlocked=unlocked)
+    if not turn.legal and not check_table(before, rules, "table").legal:
+        return _table(form, rules, "table")  # it was misread or mistyped, and nobody should be fined for that
     return Answer("turn", rules, turn, "after", turn.sets, played)
 
 
@@ -128,4 +130,4 @@ def _play(form: CheckForm, rules: Edition) -> Answer | None:
     if not form.rack_tiles or (table and table.verdict.problems):
         return table
     found = searches.best_play(form.sets_in("table"), form.rack_tiles, rules, opened=not form.not_opened.data)
-    return Answer("play", rules, Verdict(()), searched=True, found=found)
+    return Answer("play", rules, Verdict(()), found=found)

@@ -84,12 +84,14 @@ export function drawPhoto(holder, layout, zone, edit, isAtFault = () => false) {
     return node;
   });
   $(".readings", holder).replaceChildren(...readings);
-  $(".doubts", holder).hidden = !seen.some((each) => each.unsure);
+  $(".hint", holder).textContent = say(seen.some((each) => each.unsure) ? "compareUnsure" : "comparePhoto");
 
   const frame = $("button", holder);
+  // A tap beside the tiles takes the readings off the photo, and the next tap puts them back.
   frame.onclick = (event) => {
     const isPlain = frame.getAttribute("aria-pressed") === "true";
-    const tapped = !isPlain && event.detail > 0 && nearestTile(seen, event, frame.getBoundingClientRect());
+    const isPointer = event.detail > 0; // a key press has no place on the photo
+    const tapped = !isPlain && isPointer && nearestTile(seen, event, frame.getBoundingClientRect());
     if (tapped) edit((now) => pick(now, zone, tapped.id));
     else frame.setAttribute("aria-pressed", !isPlain);
   };
@@ -100,12 +102,7 @@ function framed({ id, width, height, advice }, picture) {
   frame.style.setProperty("--shape", width / height);
   frame.append(el("img", { src: picture, alt: "", width, height }), el("span", { class: "readings" }));
   const notice = advice ? [el("p", { class: "notice", role: "status" }, advice)] : [];
-  return [
-    ...notice,
-    el("p", { class: "hint doubts" }, say("compareUnsure")),
-    frame,
-    el("p", { class: "hint" }, say("comparePhoto")),
-  ];
+  return [...notice, el("p", { class: "hint" }), frame];
 }
 
 // Readings overlap on a small photo, so a tap picks the tile whose centre, or whose reading's centre, is nearest.

@@ -19,13 +19,10 @@ from companion.storage.values import decode
 blueprint = Blueprint("referee", __name__)
 
 
-@blueprint.get("/check")
-def first_check() -> ResponseReturnValue:
-    return check(None)
-
-
+@blueprint.get("/check", endpoint="first_check")
 @blueprint.get('/check/<any(opening, rack, "best-opening", table, turn, play):check>')
-def check(check: str | None) -> ResponseReturnValue:
+def check(check: str | None = None) -> ResponseReturnValue:
+    """The page of every check. `facts` is what its script needs to know of the verdict."""
     running = running_game()
     rules, game = _rules_to_use(running)
     kind = check or turn_kind(rules).checks[0]

@@ -144,7 +144,7 @@ def _require_one_person(one: Player, other: Player) -> None:
 
 def _take_over(namesake: Player, player: Player) -> None:
     """Frees a name: the player takes the seats of the unlisted namesake, who is deleted."""
-    if _is_listed(namesake):
+    if _find_listed(namesake.scorebook_id, namesake.id):
         why = _(
             "{name} is already in this scorebook. If both names are the same person, merge them.", name=namesake.name
         )
@@ -195,13 +195,13 @@ def _listed(scorebook_id: int) -> Select[Player]:
     return select(Player).where(Player.scorebook_id == scorebook_id, Player.member | exists().where(_HAS_SEAT))
 
 
-def _is_listed(player: Player) -> bool:
-    return db.session.scalar(_listed(player.scorebook_id).where(Player.id == player.id)) is not None
+def _find_listed(scorebook_id: int, player_id: int) -> Player | None:
+    return db.session.scalar(_listed(scorebook_id).where(Player.id == player_id))
 
 
 def _player(scorebook_id: int, player_id: int) -> Player:
     """Returns the listed player. Raises Refused if there is none."""
-    player = db.session.scalar(_listed(scorebook_id).where(Player.id == player_id))
+    player = _find_listed(scorebook_id, player_id)
     if player is None:
         raise Refused(_NO_SUCH_PLAYER)
     return player

@@ -78,13 +78,10 @@ def home() -> ResponseReturnValue:
     if scorebook:
         remember(SCOREBOOK_COOKIE, scorebook.link)  # browsers keep a cookie for 400 days from its last setting
         games = [known for known in games if known.game.scorebook_id != scorebook.id]
-        games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=False)]
-        games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished=True)]
+        for finished in (False, True):
+            games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, GAMES_SHOWN, finished)]
         evening = tonight(scorebook.id, on_phone(), still_open=True)
-    games.sort(key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
-    in_use = running_game()
-    if in_use:  # it comes first, so that Resume, Check and Rules mean the same game
-        games = [in_use, *(known for known in games if known.game.id != in_use.game.id)]
+    games = _latest_first(games)
     if evening:  # its one card stands for all its tables
         games = [known for known in games if not known.game.at_table]
     earlier = [summarise(each) for each in earlier_scorebooks()]
@@ -103,6 +100,15 @@ def home() -> ResponseReturnValue:
         running=[known for known in games if not known.game.score.finished],
         finished=[known for known in games if known.game.score.finished],
     ), form.status
+
+
+def _latest_first(games: list[KnownGame]) -> list[KnownGame]:
+    """The running game comes before all others, so that Home, Check and Rules mean the same one."""
+    games = sorted(games, key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
+    running = running_game()
+    if running is None:
+        return games
+    return [running] + [known for known in games if known.game.id != running.game.id]
 
 
 def _last_seen() -> tuple[list[KnownGame], bool]:

@@ -10,15 +10,16 @@ import * as view from "./view.js";
 const form = $("#question");
 const { check } = form.dataset;
 
-let steps;
+let steps; // the question as it is `now`, and the `past` ones for Undo
 let touchedAt = Date.now();
 let colour = ""; // of the next tile. A rack that is only counted needs none
 let isTyping = false;
 let photoBeingRead = null;
 
+// Whether the server understood all that was typed.
 const isRead = () => isCurrent() && view.zoneNames.every((zone) => judged().read[zone]);
 const tilesOf = (asked) => view.zoneNames.map((zone) => layout.notation(asked.zones[zone])).join("|");
-const wordingOf = (asked) => JSON.stringify([asked.kind, tilesOf(asked), asked.fields]);
+const asSent = (asked) => JSON.stringify([asked.kind, tilesOf(asked), asked.fields]);
 
 // Changing the question
 
@@ -42,7 +43,7 @@ function moveTo(next) {
     history.replaceState(null, "", `/check/${steps.now.kind}${location.search}`);
     forgetPhoto();
   }
-  if (wordingOf(steps.now) !== wordingOf(was)) {
+  if (asSent(steps.now) !== asSent(was)) {
     view.fillForm(steps.now);
     askAgain();
   }
@@ -125,8 +126,9 @@ $("#typing").onclick = () => {
 
 form.onsubmit = (event) => event.preventDefault();
 form.addEventListener("input", ({ target }) => {
-  if (view.otherInputs.includes(target))
+  if (view.otherInputs.includes(target)) {
     steps = advance(steps, question.withField(steps.now, target.name, view.valueOf(target)));
+  }
   touchedAt = Date.now();
   question.keepQuestion(check, steps.now);
   askAgain();
@@ -184,18 +186,21 @@ function questionInAddress() {
 }
 
 // The address says what is asked. If its tiles are those of the kept question, the photos come back with them.
-function start() {
+function firstSteps() {
   const asked = questionInAddress();
   const kept = question.keptQuestion(check);
-  steps = begin(asked);
-  if (kept?.question.kind === asked.kind && tilesOf(kept.question) === tilesOf(asked)) {
-    steps = begin({ ...layout.letGo(kept.question), fields: asked.fields });
-    const [arrival] = performance.getEntriesByType("navigation");
-    if (arrival?.type !== "navigate") touchedAt = kept.touchedAt;
-  } else if (kept) {
-    steps = advance(begin(kept.question), asked);
-  }
-  if (asked.kind === "best-opening") steps = advance(steps, layout.pickColourless(steps.now));
+  if (!kept) return begin(asked);
+  const isSame = kept.question.kind === asked.kind && tilesOf(kept.question) === tilesOf(asked);
+  if (!isSame) return advance(begin(kept.question), asked); // Undo leads back to the kept one
+  // Following a link asks the question anew. After Back or a reload it is as old as it was.
+  const [arrival] = performance.getEntriesByType("navigation");
+  if (arrival?.type !== "navigate") touchedAt = kept.touchedAt;
+  return begin({ ...layout.letGo(kept.question), fields: asked.fields });
+}
+
+function start() {
+  steps = firstSteps();
+  if (steps.now.kind === "best-opening") steps = advance(steps, layout.pickColourless(steps.now));
   const { zone, set } = steps.now.cursor;
   const lastTile = layout.setsOf(steps.now, zone)[set]?.at(-1);
   if (lastTile) colour = layout.colourOf(lastTile);

@@ -75,7 +75,7 @@ export function put(layout, text) {
   const { zone, set } = layout.cursor;
   const tile = { id: nextId(layout), text };
   const sets = [...setsOf(layout, zone)];
-  const neighbour = sets[set]?.at(-1).id;
+  const neighbour = sets[set]?.at(-1).id; // in "after", the new tile goes wherever this one went
   sets[set] = [...(sets[set] ?? []), tile];
   const mended = inAfterToo(layout, (after) => {
     const home = after.find((tiles) => tiles.some(({ id }) => id === neighbour));

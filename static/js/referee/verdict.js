@@ -5,11 +5,14 @@ import { $, ask, json, say } from "../web/dom.js";
 const form = $("#question");
 export const judged = () => json("#judged");
 
-let waiting = ""; // the word for why there is no verdict
+let waiting = ""; // the key of the message that says why there is no verdict
 let isReadingPhoto = false;
 let retry;
 
 export const isCurrent = () => !waiting;
+
+// Asking again would get the same answer. With no connection there is no status, and that is no refusal.
+const isRefusal = (status) => status < 429;
 
 function show() {
   const word = isReadingPhoto ? "readingPhoto" : waiting;
@@ -37,7 +40,7 @@ export function askAgain() {
 function failed(status) {
   if (status === 404 || status === 410) {
     waiting = "gameGone";
-  } else if (status < 429) {
+  } else if (isRefusal(status)) {
     waiting = "refused";
   } else {
     waiting = "noAnswer";
@@ -55,7 +58,7 @@ addEventListener("updated", () => {
 async function gameHasChanged() {
   try {
     const response = await ask(judged().versionUrl);
-    if (!response.ok) return response.status < 429;
+    if (!response.ok) return isRefusal(response.status);
     const { version } = await response.json();
     return version !== judged().version;
   } catch {

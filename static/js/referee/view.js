@@ -10,7 +10,7 @@ const FIELDS = JSON.parse(form.dataset.fields); // by kind of question
 
 export const zoneNames = all("[data-zone]").map((node) => node.dataset.zone);
 export const valueOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
-export const otherInputs = all("input:not([type=hidden], .zone input)", form);
+export const otherInputs = all("input:not([type=hidden], .zone input)", form); // the ticks and the announced total
 
 // The server judges what the form holds, so this writes the whole question into it.
 export function fillForm(question) {

@@ -28,7 +28,7 @@ WRAPPED_BARS = """() => [...document.querySelectorAll(".top, .tabs")]
   .filter((bar) => bar.offsetHeight > 60).map((bar) => bar.className)"""
 
 
-@pytest.mark.parametrize("code", LAID_OUT)
+@pytest.mark.parametrize("code", ["en", *LAID_OUT])
 def test_nothing_is_cut_off_at_320_pixels(phone, app, code):
     found = {}
     for ana in every_screen(phone, app, [*FOUR, "Eli", "Fay"], locale=code, **SMALL):

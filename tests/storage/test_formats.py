@@ -86,7 +86,7 @@ def test_an_older_clubs_season_keeps_its_measure(source, tmp_path, make_app, dat
         person = Person(make_app(DATABASE_URL=database_url))
         person.upload("/import/scorebook", (FIXTURES / "scorebook-2.json").read_bytes())
     person.starts_evening(["Ana", "Ben"], ranking="points").plays()
-    assert "1 evening · Ranked by places · penalties only" in person.reads("/club/season")
+    assert "1 evening · Ranked by places · Penalty points" in person.reads("/club/season")
 
 
 @pytest.mark.both_databases
@@ -113,7 +113,7 @@ def test_a_newer_database_is_refused_untouched(tmp_path, make_app):
     with closing(sqlite3.connect(file)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     before = file.read_bytes()
-    with pytest.raises(StorageError, match="newer version"):
+    with pytest.raises(StorageError, match="newer release"):
         make_app(".")
     assert (file.read_bytes(), sorted(tmp_path.iterdir())) == (before, [file, tmp_path / "temporary"])
 

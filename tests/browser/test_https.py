@@ -225,6 +225,20 @@ def test_a_first_game_offline_makes_the_scorebook_and_refused_names_can_be_chang
     ana.shows("Ben −5")
 
 
+def test_a_game_begun_offline_cuts_long_names_unless_two_begin_alike(ana, server):
+    is_ready(ana)
+    server.kill()
+    ana.page.set_viewport_size({"width": 320, "height": 568})
+    lines = []
+    for second in ("Margaret", "Christine"):
+        ana.open("/offline/new")
+        start_offline(ana, "Christopher Robin", second, "Sue", "Harold", "Ben")
+        ana.shows_totals("0 0 0 0 0")
+        long, short = (ana(".seats .name").nth(seat).bounding_box()["height"] for seat in (0, 2))
+        lines.append(round(long / short))
+    assert lines == [1, 2]
+
+
 def test_a_game_that_the_server_knows_leads_to_the_next_with_no_connection(ana, server):
     is_ready(ana)
     ana.enter("Ana", "5 >")

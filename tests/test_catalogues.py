@@ -1,5 +1,6 @@
 """Each language has every sentence, and no other."""
 
+import re
 from string import Formatter
 
 import pytest
@@ -43,3 +44,15 @@ def test_each_kind_of_fault_is_found():
         ("fields", "{name} went out"),
         ("stale", "No longer said"),
     }
+
+
+def test_no_sentence_stands_in_two_languages():
+    owners = {}
+    twice = []
+    for code in catalogues.CODES:
+        for message in catalogues.read(catalogues.FOLDER / f"{code}.po"):
+            text = message.string[0] if message.pluralizable else message.string
+            is_sentence = message.id and len(re.findall(r"(?<!{)\b[^\W\d]{3,}", text)) > 3
+            if is_sentence and owners.setdefault(text, code) != code:
+                twice.append((code, text))
+    assert twice == []

@@ -54,7 +54,8 @@ def test_a_spreadsheet_of_points_keeps_its_totals(host, house_rules):
     game = host.starts(playing=TELLING_ROUNDS[:2], house_rules=house_rules)
     rows = [FOUR, *(each["points"] for each in game.state["rounds"])]
     sheet = "\n".join(",".join(map(str, row)) for row in rows)
-    assert totals(sheet, house_rules=house_rules) == [dict(zip(FOUR, game.column("total"), strict=True))]
+    read = totals(sheet, house_rules=house_rules, players=tuple(FOUR))  # in two rounds, two of them never win
+    assert read == [dict(zip(FOUR, game.column("total"), strict=True))]
 
 
 def test_the_manual_lists_every_rule():

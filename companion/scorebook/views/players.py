@@ -59,6 +59,7 @@ def players() -> ResponseReturnValue:
 
 @blueprint.post("/players/unmerge")
 def unmerge() -> ResponseReturnValue:
-    unmerge_players(required_scorebook().id, request.form.get("merge", ""))
+    scorebook = required_scorebook()
+    unmerge_players(scorebook.id, values.decode(values.Mark, request.form.get("merge", "")))
     notify(_("The two players are separate again."))
     return redirect(url_for("players.players"), 303)

@@ -200,6 +200,12 @@ def test_a_date_years_ahead_is_refused_wherever_it_is_typed(host):
     assert game.result == before
 
 
+def test_a_refused_date_stays_on_the_page_of_its_round(host):
+    game = host.starts(playing=BOOKLET[:1], date="2020-02-02")
+    page = host.submit(f"{game.page}/rounds/0/date", date="2099-01-01").text
+    assert re.search(r"<details open>.*2 Feb 2020.*2099-01-01.*more than a year from now", page, re.S)
+
+
 def test_a_newcomer_is_told_why_those_who_left_keep_their_seats(host):
     game = host.starts(players=[*FOUR, "Eli", "Fay"])
     assert game.join("Gus").json["problems"][0]["message"] == "All 6 seats are taken."

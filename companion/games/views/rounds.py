@@ -105,6 +105,10 @@ def merge(link: str) -> ResponseReturnValue:
 def show_round(link: str, place: int) -> str:
     game = get_game(viewer(link).key)
     saved = _round_at(game, place)
+    return _round_page(game, saved, RoundDateForm(date=game.day_of(saved)))
+
+
+def _round_page(game: GameRecord, saved: SavedRound, form: RoundDateForm) -> str:
     known = game.history.rounds[saved.id]
     row = None
     shown = []
@@ -117,7 +121,7 @@ def show_round(link: str, place: int) -> str:
         known=known,
         row=row,
         sums=sums_of(game, row) if row else [],
-        form=RoundDateForm(date=game.day_of(saved)),
+        form=form,
         facts=pad_facts(game, shown) | {"saved": saved_round(game, known)},
     )
 
@@ -141,9 +145,11 @@ def put_round_back(link: str, place: int) -> ResponseReturnValue:
 @blueprint.post("/rounds/<int:place>/date")
 def redate_round(link: str, place: int) -> ResponseReturnValue:
     key = scorer(link)
+    game = get_game(key)
+    saved = _round_at(game, place)
     form = RoundDateForm()
-    form.require_valid()
-    saved = _round_at(get_game(key), place)
+    if not form.validate():
+        return _round_page(game, saved, form), form.status
     rounds.redate_round(key, saved.id, form.date.data or today())
     return redirect(url_for("rounds.show_round", place=place), 303)
 

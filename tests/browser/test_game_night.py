@@ -28,7 +28,7 @@ def test_the_booklets_table_from_the_first_page_to_the_pdf(pango, phone, server,
     ana.tap("Rules", ".tabs")
     ana.page.go_back()
     ana.tap("Change")
-    ana("label:has(b:text-is('Classic · joker 30'))").click()
+    ana("label:has(b:text-is('Classic · joker costs 30'))").click()
     ana.tap("Start the game")
     rounds = [["", "5", "13 4", "3"], ["6", "11", "", "5"], ["j 2", "13", "2", ""], ["10", "13 12", "", "6"]]
     for number, racks in enumerate(rounds, 1):
@@ -63,7 +63,7 @@ def test_the_booklets_table_from_the_first_page_to_the_pdf(pango, phone, server,
     ana.tap("Rematch")
     ana.shows_totals("0 0 0 0")
     ana.open("/")
-    ana(".game:has-text('Resume')").click()
+    ana(".game:has-text('Continue')").click()
     ana.shows("Round 1 of 4")
 
 

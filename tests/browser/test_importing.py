@@ -13,7 +13,7 @@ def test_a_corrected_sheet_is_asked_about_saved_once_despite_back_and_undone(pho
     ana.shows("1 game was added")
 
     ana.previews(LATER)
-    ana.page.get_by_text("No", exact=True).click()
+    ana.page.get_by_role("radio", name="No", exact=True).check()
     ana.tap("Continue")
     ana.shows("1 game is different in your scorebook")
     ana.page.get_by_text("The file is right.").click()

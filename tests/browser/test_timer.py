@@ -22,7 +22,7 @@ def test_every_phone_shows_the_same_clock_whatever_its_own_time(phone, server):
     for button, name in (("Start the timer", "Ana"), ("Played", "Ben"), ("Could not finish: draw 3", "Cy")):
         ana.tap(button)
         ana.shows(f"{name} to play")
-    watcher.shows("47 tiles are in the pool. Opened: Ana")
+    watcher.shows("47 tiles are in the pool. Already opened: Ana")
     watcher.loses_network()
     ana.tap("Undo")
     watcher.regains_network()

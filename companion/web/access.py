@@ -12,7 +12,7 @@ from companion.rules.language import _
 from companion.rules.problems import Denied, Problem
 from companion.storage.links import TOKEN, follow_scorebook_link
 from companion.storage.models import Scorebook
-from companion.web.phone import cookie, remember, remembered
+from companion.web.phone import cookie, device, remember, remembered
 
 SCOREBOOK_COOKIE = "companion-scorebook"
 EARLIER_COOKIE = "companion-earlier-scorebooks"  # their links, so that switching to another loses none
@@ -26,6 +26,12 @@ class TokenConverter(BaseConverter):
 def install(app: Flask) -> None:
     app.url_map.converters["token"] = TokenConverter
     app.add_template_global(lambda: remembered(SCOREBOOK_COOKIE), "has_scorebook")
+
+    @app.before_request
+    def name_the_device() -> None:
+        """The very first page does it. Else the pages that it fetches side by side would each make up another id."""
+        if "text/html" in request.headers.get("Accept", ""):
+            device()
 
     @app.url_defaults
     def stay_in_game(endpoint: str, values: dict[str, Any]) -> None:

@@ -61,7 +61,7 @@ def test_a_round_and_a_tap_on_the_clock(server, start, tmp_path):
 
         visit(game["score_url"])
         tap("[data-ending='0']")
-        assert find("#ending").value_of_css_property("appearance") == "none"
+        assert find("#ending-in-words").text == "Ana went out"
         for key in ("7", "9", "j", ">", "3", ">", "13", ">"):
             tap("#onward" if key == ">" else f"#tile-keys [data-key='{key}']")
         find(".undo")

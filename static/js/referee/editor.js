@@ -92,8 +92,9 @@ export function drawPhoto(holder, layout, zone, edit, isAtFault = () => false) {
     const isPlain = frame.getAttribute("aria-pressed") === "true";
     const isPointer = event.detail > 0; // a key press has no place on the photo
     const tapped = !isPlain && isPointer && nearestTile(seen, event, frame.getBoundingClientRect());
-    if (tapped) edit((now) => pick(now, zone, tapped.id));
-    else frame.setAttribute("aria-pressed", !isPlain);
+    if (!tapped) return frame.setAttribute("aria-pressed", !isPlain);
+    edit((now) => pick(now, zone, tapped.id));
+    $(".readings .new")?.scrollIntoView({ block: "nearest" }); // the bar may have covered it
   };
 }
 

@@ -228,7 +228,7 @@ class PaperForm(Form):
             entry = {"ending": "blocked" if blocked else "out", "racks": racks}
             round_id = new_link()
             with problems.at(str(row)):
-                if not blocked and 0 not in racks:
+                if not blocked and racks.count(0) != 1:
                     raise Refused(Problem("no-winner", _("Type 0 for the winner of each round.")))
                 rounds[str(row)] = values.decode(UnsentRound, {"key": round_id, "id": round_id, **entry, **timing})
         refuse(problems)

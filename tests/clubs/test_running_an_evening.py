@@ -165,6 +165,7 @@ def test_a_sheet_is_entered_on_one_screen_after_its_sitting_has_ended(host, wait
     form = host.form_on(url)
     refused = host.submit(url, form, boxes("0 5 7", "3 4 5"))
     assert (refused.status_code, "Type 0 for the winner" in words(refused), table.racks) == (422, True, [])
+    assert "Type 0 for the winner" in words(host.submit(url, form, boxes("0 5 7", "3 0 0")))
     assert "Enter what this player has left" in words(host.submit(url, form, boxes("0 5 7", "3 0 _")))
 
     host.submit(url, form, boxes("0 5 7", "−3 +7 -4", "_ _ _", "8 15 9"), blocked="3")

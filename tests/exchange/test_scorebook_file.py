@@ -20,6 +20,7 @@ from companion.storage.database import db, reading
 from companion.storage.links import follow_scorebook_link
 from companion.storage.models import Game, Player, Scorebook
 from tests.people import BOOKLET, Person, codes, words
+from tests.servers import until
 
 
 def exported(person):
@@ -248,3 +249,13 @@ def test_rounds_played_after_a_swap_at_the_source_do_not_go_to_the_wrong_players
     brings(guest, exported(host))
     winners = [game.column("name")[game.column("wins").index(1)] for game in guest.games() if game.racks]
     assert winners == table.column("name")[:1]
+
+
+def test_a_club_arrives_whole_from_a_file_that_is_large_enough_for_the_worker(host, guest):
+    evening = host.starts_evening(["Ana", "Ben", "Cy", "Dee"])
+    evening.plays()
+    evening.seat(top=4)
+    evening.plays()
+    brings(guest, exported(host) + b" " * 3_000_000)
+    until(lambda: "<progress" not in guest.get("/import/progress").text)
+    assert json.loads(exported(guest))["club"] == json.loads(exported(host))["club"]

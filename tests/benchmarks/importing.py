@@ -80,7 +80,7 @@ def longest_game():
         owner, file = Caller(server), _full_game(Caller(server))
         _import_scorebook(owner, file, b"1 game was added")
         what = f"A game of {MOST_CHANGES:,} changes, imported over itself"
-        return _meanwhile(server, what, lambda: _import_scorebook(owner, file, b"1 game is here already"))
+        return _meanwhile(server, what, lambda: _import_scorebook(owner, file, b"1 game is already in your scorebook"))
 
 
 def _full_game(caller):

@@ -23,14 +23,20 @@ class TokenConverter(BaseConverter):
     regex = TOKEN
 
 
+def asks_for_page() -> bool:
+    """Tells a browser that opens a page from a script or a program, which accept anything."""
+    return "text/html" in request.headers.get("Accept", "")
+
+
 def install(app: Flask) -> None:
     app.url_map.converters["token"] = TokenConverter
     app.add_template_global(lambda: remembered(SCOREBOOK_COOKIE), "has_scorebook")
+    app.add_template_global(asks_for_page)
 
     @app.before_request
     def name_the_device() -> None:
         """The very first page does it. Else the pages that it fetches side by side would each make up another id."""
-        if "text/html" in request.headers.get("Accept", ""):
+        if asks_for_page():
             device()
 
     @app.url_defaults

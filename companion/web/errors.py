@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException
 from companion.rules.language import Text, _, for_programs
 from companion.rules.problems import Conflict, Denied, NotFound, Problem, Refused, TooLarge
 from companion.storage.database import Replaced, means_damage
+from companion.web.access import asks_for_page
 from companion.workers import WorkFailed
 
 _STATUSES = {Conflict: 409, NotFound: 404, Denied: 403, TooLarge: 413}
@@ -59,7 +60,7 @@ def problems_json(problems: Sequence[Problem]) -> list[dict[str, object]]:
 def answer(status: int, problems: Sequence[Problem]) -> Response:
     """Returns the problems as JSON to a program, and as a page to a browser."""
     is_call = request.path.startswith("/api/") or request.path.endswith((".pdf", ".csv", "/health"))
-    if is_call and "text/html" not in request.headers.get("Accept", ""):
+    if is_call and not asks_for_page():
         return make_response(jsonify(problems=problems_json(problems)), status)
     title = _("This page was not found") if status == 404 else _("That did not work")
     page = render_template("web/error.html", title=title, problems=problems, typed=_worth_resending(status))

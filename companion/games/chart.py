@@ -7,7 +7,6 @@ from itertools import count
 from typing import NamedTuple
 
 from companion.games.game import GameRecord
-from companion.web.wording import day
 
 FEWEST_POINTS = 4  # of a line. Fewer rounds or days are read more easily from their figures.
 MOST_POINTS = 60
@@ -16,7 +15,7 @@ MOST_POINTS = 60
 class Chart(NamedTuple):
     lines: list[list[tuple[float, float]]]  # for each player, the x and y of each point
     levels: dict[int, float]  # the y of each labelled figure
-    marks: dict[int | str, float]  # the x of each labelled round, year or day
+    marks: dict[int | date, float]  # the x of each labelled round, year or day
 
 
 def chart_game(game: GameRecord) -> Chart | None:
@@ -32,14 +31,14 @@ def chart_days(figures: Mapping[date, Sequence[float]]) -> Chart:
     """Returns the chart of each player's figure on these days. It is labelled with years, or with its two ends."""
     first = min(figures)
     last = max(figures)
-    marks: dict[int | str, int] = {day(first): first.toordinal(), day(last): last.toordinal()}
+    marks: dict[int | date, int] = {first: first.toordinal(), last: last.toordinal()}
     if last.year - first.year >= 2:
         years = range(first.year + 1, last.year + 1, _round_step(last.year - first.year, most_steps=4))
         marks = {year: date(year, 1, 1).toordinal() for year in years}
     return _chart({when.toordinal(): each for when, each in figures.items()}, marks)
 
 
-def _chart(figures: Mapping[int, Sequence[float]], marks: Mapping[int | str, int]) -> Chart:
+def _chart(figures: Mapping[int, Sequence[float]], marks: Mapping[int | date, int]) -> Chart:
     """`figures` holds each player's figure at each moment, and `marks` the moment of each label."""
     first = min(figures)
     last = max(figures)

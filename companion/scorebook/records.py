@@ -9,7 +9,7 @@ from typing import NamedTuple
 from companion.games.chart import FEWEST_POINTS, MOST_POINTS, Chart, chart_days
 from companion.games.tallies import WON
 from companion.rules.editions import MOST_SEATS, Edition
-from companion.scorebook.standings import Period, PlayerLine, Standings, tallies_in
+from companion.scorebook.standings import Period, PlayerLine, standings, tallies_in, until_changed
 from companion.storage.database import db, reading
 from companion.storage.models import Game, StoredTally
 
@@ -62,16 +62,18 @@ class Records(NamedTuple):
     chart: Chart | None
 
 
-def records(scorebook_id: int, period: Period, standings: Standings) -> Records | None:
-    """Returns the records that go with these standings, or None if nothing was played. A tie keeps the earlier one."""
-    system = standings.system
+@until_changed
+def records(scorebook_id: int, period: Period, system_number: int | None) -> Records | None:
+    """Returns the records that go with the standings, or None if nothing was played. A tie keeps the earlier one."""
+    found = standings(scorebook_id, period, order=None, system_number=system_number)
+    system = found.system
     if system is None:
         return None
     columns = [getattr(StoredTally, name) for name in PlayersDay._fields[3:]]
     query = tallies_in(scorebook_id, period, Game.score_link, Game.scoring == system.key, *columns)
     query = query.order_by(StoredTally.day, StoredTally.began_at, Game.id)
     with reading():
-        rows = list(map(PlayersDay._make, db.session.connection().execute(query).all()))
+        rows = list(map(PlayersDay._make, db.session.connection().execute(query)))
     scored = [row for row in rows if row.scored]
 
     if system.rules.gives_points and not system.rules.lowest_is_best:
@@ -80,9 +82,9 @@ def records(scorebook_id: int, period: Period, standings: Standings) -> Records 
     else:
         best_round = None
         best_day = _best_day(rows, "rounds_won")
-    charted = standings.rivals[:MOST_SEATS]
-    measured = rows if standings.measure == "rounds_won" else scored
-    chart = _chart(measured, standings.measure, system.rules, charted)
+    charted = found.rivals[:MOST_SEATS]
+    measured = rows if found.measure == "rounds_won" else scored
+    chart = _chart(measured, found.measure, system.rules, charted)
     current, longest = _streaks(rows)
     return Records(current, longest, best_round, _highest(scored, "dearest"), best_day, charted, chart)
 

@@ -6,13 +6,16 @@ rounds won and then points. That is the *measure*. Penalties only grow, so they 
 """
 
 from collections import Counter
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
-from functools import lru_cache
 from math import inf
-from typing import Any, NamedTuple
+from threading import Lock
+from typing import Any, NamedTuple, TypeVar, cast
 
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 from sqlalchemy import ColumnElement, Row, Select, extract, func, select
 from sqlalchemy.orm import aliased
 
@@ -25,6 +28,8 @@ from companion.scorebook.players import names_in
 from companion.storage.database import db, reading
 from companion.storage.models import Game, Player, Scorebook, StoredSeat, StoredTally
 from companion.storage.values import adapter
+
+Read = TypeVar("Read", bound=Callable[..., object])
 
 
 class Period(NamedTuple):
@@ -103,6 +108,18 @@ class Meeting(NamedTuple):
     behind: int
 
 
+def until_changed(read: Read) -> Read:
+    """Remembers the answers of a function whose first argument is a scorebook's id, until that scorebook changes."""
+
+    def key(scorebook_id: int, *arguments: object, **named: object) -> Hashable:
+        with reading():
+            state = db.session.execute(select(Scorebook.link, Scorebook.version).filter_by(id=scorebook_id)).first()
+        return hashkey(state, *arguments, **named)
+
+    return cast(Read, cached(LRUCache(32), key, Lock())(read))
+
+
+@until_changed
 def standings(
     scorebook_id: int, period: Period, order: str | None = None, system_number: int | None = None
 ) -> Standings:
@@ -142,18 +159,7 @@ def standings(
     )
 
 
-def overall(scorebook_id: int) -> Standings:
-    """Returns the standings of all time. Home shows them, so they are remembered until the scorebook changes."""
-    with reading():
-        version = db.session.scalar(select(Scorebook.version).where(Scorebook.id == scorebook_id))
-    return _overall(scorebook_id, version)
-
-
-@lru_cache(maxsize=32)
-def _overall(scorebook_id: int, _version: str | None) -> Standings:
-    return standings(scorebook_id, Period())
-
-
+@until_changed
 def years_played(scorebook_id: int) -> list[int]:
     """Returns the years that have rounds or totals from paper, the latest first."""
     days = select(StoredTally.day).join(Game).where(_counted(scorebook_id)).distinct().subquery()
@@ -192,8 +198,12 @@ def tallies_in(scorebook_id: int, period: Period, *columns: Any) -> Select[Any]:
 
 
 def _counted(scorebook_id: int) -> ColumnElement[bool]:
-    """Returns the condition that a game counts in the scorebook's standings. A club's games have their season."""
-    return (Game.scorebook_id == scorebook_id) & ~Game.deleted & Game.in_statistics.is_(True) & NOT_AT_TABLE
+    """Returns the condition that a game counts in the scorebook's standings. A club's games have their season.
+
+    Given a list of ids, SQLite reads the rows in the order in which they are stored, which is twice as fast.
+    """
+    games = select(Game.id).filter_by(scorebook_id=scorebook_id, deleted=False, in_statistics=True).where(NOT_AT_TABLE)
+    return Game.id.in_(games.correlate(None))
 
 
 def _finished_seats(scorebook_id: int, period: Period, *columns: Any) -> Select[Any]:

@@ -2,13 +2,20 @@
 
 from contextlib import ExitStack
 from functools import partial
+from statistics import median
 
 from companion import create_app
 from companion.exchange.importing import FileContents, begin_import, import_games
 from companion.exchange.matching import Matcher
-from tests.benchmarks.timing import Caller, medians, random_games, serving
+from tests.benchmarks.timing import Caller, medians, milliseconds, random_games, serving
 
 SIZES = (20, 2000, 20_000)
+
+
+def standings_after_a_save(caller, board):
+    for turn in range(9):
+        caller.call(board.replace("/g/", "/api/games/"), "PATCH", note=str(turn))  # so that nothing is remembered
+        yield milliseconds(partial(caller.get, "/standings"))
 
 
 def rows():
@@ -29,7 +36,9 @@ def rows():
             ratio = max(times[1:]) / times[0]
             measured = f"{', '.join(f'{each:.1f}' for each in times)} ms: {ratio:.2f}×"
             yield f"{what} with 20, 2,000 and 20,000 games", measured, "at most 2×", ratio <= 2
-        small, large = medians(*(partial(caller.get, "/standings") for caller in callers[1:]), times=9)
+        small, large = (median(standings_after_a_save(*each)) for each in zip(callers[1:], boards[1:], strict=True))
+        (again,) = medians(partial(callers[-1].get, "/standings?player=1"))
+        yield "The same standings again, with one player's figures", f"{again:.0f} ms", "100 ms", again <= 100
         yield "Standings over 2,000 games", f"{small:.0f} ms", "200 ms", small <= 200
         yield (
             "Standings over 20,000 games",

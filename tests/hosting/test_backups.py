@@ -2,8 +2,8 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from subprocess import PIPE
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -152,17 +152,29 @@ def test_the_copies_are_bounded_lose_what_was_erased_and_leave_the_hosts_own_fil
     assert {file.name for file in location.backups.iterdir()} - kept == own
 
 
-def test_servers_that_start_and_stop_together_make_one_database_and_one_copy(tmp_path):
-    def serve(_):
-        app = create_app({"DATA": tmp_path, "AUTOMATIC_BACKUPS": False})  # or it would also stop them at exit
-        app.extensions["backups"].stop()
-        return app
+SERVER_ON_CUE = """
+import sys
+from companion import create_app
 
-    with ThreadPoolExecutor(4) as pool:
-        apps = list(pool.map(serve, range(4)))
-    assert len({app.secret_key for app in apps}) == 1
-    assert [app.extensions["backups"].failure for app in apps] == [""] * 4
-    assert games_in_copies(apps[0]) == [0]
+print("ready", flush=True)
+sys.stdin.read()
+app = create_app({"DATA": sys.argv[1], "AUTOMATIC_BACKUPS": False})  # or it would also stop them at exit
+app.extensions["backups"].stop()
+print(app.secret_key, app.extensions["backups"].failure, end="")
+"""
+
+
+def test_servers_that_start_and_stop_together_make_one_database_and_one_copy(tmp_path):
+    command = [sys.executable, "-c", SERVER_ON_CUE, tmp_path]
+    with ExitStack() as running:
+        servers = [running.enter_context(subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True)) for _ in range(4)]
+        assert [server.stdout.readline() for server in servers] == ["ready\n"] * 4
+        for server in servers:
+            server.stdin.close()
+        keys_and_failures = [server.stdout.read() for server in servers]
+    app = create_app({"DATA": tmp_path, "AUTOMATIC_BACKUPS": False})
+    assert keys_and_failures == [f"{app.secret_key} "] * 4
+    assert games_in_copies(app) == [0]
 
 
 def test_damage_is_never_backed_up_and_is_reported_everywhere(app, host, make_app, tmp_path):

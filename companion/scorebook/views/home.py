@@ -15,7 +15,7 @@ from companion.rules.language import _
 from companion.rules.notation import parse_tiles
 from companion.rules.problems import NotFound, Problem, Refused
 from companion.scorebook.players import recent_names
-from companion.scorebook.standings import overall
+from companion.scorebook.standings import Period, standings
 from companion.storage.database import check_health, db, reading
 from companion.storage.links import GONE, TOKEN, erase_scorebook, follow_scorebook_link
 from companion.storage.models import Game, Scorebook
@@ -91,7 +91,7 @@ def home() -> ResponseReturnValue:
         "scorebook/home.html",
         form=form,
         scorebook=scorebook,
-        standings=overall(scorebook.id) if scorebook else None,
+        standings=standings(scorebook.id, Period(), order=None, system_number=None) if scorebook else None,
         earlier=earlier,
         evening=evening,
         shut_out_of_game=shut_out and not scorebook,

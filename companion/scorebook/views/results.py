@@ -89,7 +89,7 @@ class StandingsForm(PeriodForm):
         return Period(self.first.data or date.min, self.last.data or date.max)
 
     def standings(self, scorebook_id: int) -> Standings:
-        return standings(scorebook_id, self.period, self.order.data, self.system.data)
+        return standings(scorebook_id, self.period, order=self.order.data, system_number=self.system.data)
 
 
 @blueprint.get("/standings", endpoint="standings")
@@ -103,7 +103,8 @@ def show_standings() -> ResponseReturnValue:
     shown: dict[str, object] = {"years": years, "query": _arguments("first", "last", "order", "system")}
     if form.validate():
         found = form.standings(scorebook.id)
-        shown.update(standings=found, columns=_columns(found), records=records(scorebook.id, form.period, found))
+        shown.update(standings=found, columns=_columns(found))
+        shown["records"] = records(scorebook.id, form.period, form.system.data)
         if form.player.data:
             shown["meetings"] = head_to_head(scorebook.id, form.period, form.player.data)
     return render_template("scorebook/standings.html", form=form, **shown), form.status

@@ -28,6 +28,7 @@ from companion.rules.house_rules import HouseRules, with_house_rules
 from companion.rules.language import Text, _, all_of, ngettext
 from companion.rules.names import name_key, sort_key
 from companion.rules.problems import Conflict, NotFound, Problem, Refused
+from companion.rules.scoring import shared_ranks
 from companion.scorebook.players import current_names, list_players
 from companion.storage import values
 from companion.storage.database import db, reading
@@ -324,14 +325,12 @@ def load_sittings(evening_id: int) -> list[Sitting]:
 
 
 def _table_results(seats: Sequence[Any]) -> ByPlayer:
-    """A game adds nothing for a player who has no round in it."""
-    parts = place_parts([seat.place or 1 for seat in seats])
-    results = {}
-    for seat, earned in zip(seats, parts, strict=True):
-        if seat.rounds:
-            results[seat.player_id] = Results(seat.rounds, seat.wins, int(seat.points), earned)
-        else:
-            results[seat.player_id] = Results()
+    """Whoever has no round in the game gets nothing from it, and takes no place from the others."""
+    played = [seat for seat in seats if seat.rounds]
+    places = shared_ranks([(-seat.place,) for seat in played])
+    results = {seat.player_id: Results() for seat in seats}
+    for seat, earned in zip(played, place_parts(places), strict=True):
+        results[seat.player_id] = Results(seat.rounds, seat.wins, int(seat.points), earned)
     return results
 
 

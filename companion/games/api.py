@@ -10,12 +10,13 @@ from werkzeug.http import parse_etags
 
 from companion.games import rounds, settings
 from companion.games.access import scorer, start_own_game, viewer
+from companion.games.at_table import MovedOn, earlier_game
 from companion.games.changes import Change, DeclaredOpening, RoundJson, SavedRound, entry_json
 from companion.games.forms import MergeForm
-from companion.games.game import MOST_CHANGES, OFFLINE, GameRecord
+from companion.games.game import MOST_CHANGES, OFFLINE, GameKey, GameRecord
 from companion.games.history import replay
 from companion.games.merging import Undecided
-from companion.games.saving import NextRound, Outbox, UnsentRound, save_rounds
+from companion.games.saving import Late, NextRound, Outbox, UnsentRound, save_rounds
 from companion.games.starting import NewGame, Rematch, new_game, start_rematch
 from companion.games.store import get_game
 from companion.games.timer import TapJson, tap_timer
@@ -144,11 +145,16 @@ def record_round(link: str) -> Response:
 @blueprint.post(f"{GAME}/sync")
 def sync(link: str) -> Response:
     """Takes the pad's outbox. The answer leaves out the game, so that a long game costs no more than a short one."""
-    key = scorer(link)
+    answer = None
+    try:
+        key = scorer(link)
+    except MovedOn:
+        key = GameKey(*earlier_game(link))
+        answer = Late()
     outbox = json_body(Outbox)
     sent = outbox.by_field()
     try:
-        game = save_rounds(key._replace(device=outbox.device), sent)
+        game = save_rounds(key._replace(device=outbox.device), sent, answer)
     except Undecided as undecided:
         question = undecided.question
         html = render_template("games/_merge.html", form=MergeForm.asking(question, sent), question=question)

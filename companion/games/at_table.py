@@ -197,6 +197,9 @@ def mark_evenings_changed(ids: Collection[int] | Select[Any], version: str) -> C
 # land in the next sitting's game, and a link that is outdated still names its table.
 _KEY_LENGTH = 24
 _UID_LENGTH = 8
+MOVED_ON = Problem(
+    "table-moved-on", _("That game is no longer being played at this table. Only the organiser can still change it.")
+)
 
 _newest_evening = (
     select(Evening.id)
@@ -260,9 +263,24 @@ def follow_card(link: str) -> Card:
     if card is None:
         raise NotFound(GONE)
     if card.uid is None or link != card_link(link, card.uid):
-        why = _("That game is no longer being played at this table. Only the organiser can still change it.")
-        raise MovedOn(Problem("table-moved-on", why))
+        raise MovedOn(MOVED_ON)
     return card
+
+
+def earlier_game(link: str) -> tuple[int, int]:
+    """Returns the ids of an outdated link's game and its scorebook. Raises MovedOn unless its evening is still open."""
+    query = (
+        select(Game.id, Game.scorebook_id)
+        .join(Evening)
+        .join(TableCard, (TableCard.scorebook_id == Game.scorebook_id) & (TableCard.number == Game.table_number))
+        .where(TableCard.key == link[:_KEY_LENGTH], Game.uid.startswith(link[_KEY_LENGTH:]))
+        .where(~Game.deleted, Evening.open_until > time.time())
+    )
+    with reading():
+        found = db.session.execute(query).first()
+    if found is None:
+        raise MovedOn(MOVED_ON)
+    return found.id, found.scorebook_id
 
 
 def replace_club_links(scorebook_id: int) -> None:

@@ -13,6 +13,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from companion.games.at_table import MOVED_ON, MovedOn
 from companion.games.changes import Change, RoundJson, SavedRound
 from companion.games.checks import entered_problems
 from companion.games.game import GAME_OVER, OUTDATED, SHORTEST_ROUND_SECONDS, GameRecord
@@ -67,9 +68,13 @@ class NextRound(NamedTuple):
     from_paper: bool = False  # the rounds count even though the game was ended
 
 
+class Late:
+    """A club table's phone cannot be asked once its sitting is over. It may only add rounds that are beyond doubt."""
+
+
 @changes_game
 def save_rounds(
-    game: GameRecord, sent: Mapping[str, UnsentRound], answer: Decision | NextRound | None = None
+    game: GameRecord, sent: Mapping[str, UnsentRound], answer: Decision | NextRound | Late | None = None
 ) -> GameRecord:
     """Saves all of the rounds or none. Sending them again changes nothing.
 
@@ -83,6 +88,7 @@ def save_rounds(
     if not unsent:
         return game
 
+    new = _new_rounds(game, unsent)
     if isinstance(answer, Decision):
         question = _question(game, unsent)
         if not answer.is_complete_for(question):
@@ -90,12 +96,15 @@ def save_rounds(
         changed = game.after(question.change_for(answer))
     else:
         changed = _one_by_one(game, unsent)
-        if answer is None and _must_ask(game, unsent, changed):
+        in_doubt = _is_in_doubt(game, unsent, changed)
+        if answer is None and (in_doubt or (new and game.setup.ended)):
             raise Undecided(_question(game, unsent))
+        if isinstance(answer, Late) and (in_doubt or new != unsent):
+            raise MovedOn(MOVED_ON)
 
     # Saving a round stops the timer, but a round that was entered before its start is not the one that it times.
     if game.taps and not changed.taps:
-        counted = [each for each in _new_rounds(game, unsent) if not changed.round(each.id).removed]
+        counted = [each for each in new if not changed.round(each.id).removed]
         if all(each.at < game.taps[0].at for each in counted):
             return replace(changed, taps=timing_after(game.taps, len(changed.history.current_rounds)))
     return changed
@@ -175,13 +184,13 @@ def _one_by_one(game: GameRecord, unsent: Sequence[UnsentRound]) -> GameRecord:
     return game
 
 
-def _must_ask(game: GameRecord, unsent: Sequence[UnsentRound], if_saved: GameRecord) -> bool:
+def _is_in_doubt(game: GameRecord, unsent: Sequence[UnsentRound], if_saved: GameRecord) -> bool:
     if any(_is_disputed(game, each) for each in unsent):
         return True
     new = _new_rounds(game, unsent)
     if not new:
         return False
-    return game.setup.ended or if_saved.score.rows[-1].after_end or bool(_possible_doubles(game, new))
+    return if_saved.score.rows[-1].after_end or bool(_possible_doubles(game, new))
 
 
 def _question(game: GameRecord, unsent: Sequence[UnsentRound]) -> Question:

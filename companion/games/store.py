@@ -31,7 +31,7 @@ from companion.rules.timer import Tap
 from companion.storage.database import db, reading, writing
 from companion.storage.limits import require_room
 from companion.storage.links import GONE
-from companion.storage.models import Game, Player, Setting, StoredChange, StoredSeat, StoredTally
+from companion.storage.models import Game, Player, Scorebook, Setting, StoredChange, StoredSeat, StoredTally
 from companion.storage.values import adapter
 
 Arguments = ParamSpec("Arguments")
@@ -312,6 +312,7 @@ def rescore_if_needed() -> None:
             _insert_tallies(_derive(rows))
         # The places of a final rest on the columns of all the other tables.
         derive_again(Game.final.is_(True), Game.finished.is_(True))
+        db.session.execute(update(Scorebook).values(version=new_version()))  # so that no standings are remembered
         db.session.merge(Setting(name="scoring", value=digest))
 
 

@@ -113,8 +113,8 @@ def until_changed(read: Read) -> Read:
 
     def key(scorebook_id: int, *arguments: object, **named: object) -> Hashable:
         with reading():
-            state = db.session.execute(select(Scorebook.link, Scorebook.version).filter_by(id=scorebook_id)).first()
-        return hashkey(state, *arguments, **named)
+            version = db.session.scalar(select(Scorebook.version).filter_by(id=scorebook_id))
+        return hashkey(scorebook_id, version, *arguments, **named)
 
     return cast(Read, cached(LRUCache(32), key, Lock())(read))
 

@@ -212,7 +212,7 @@ def test_an_evening_with_a_paper_table_and_a_final(phone, server):
     expect(organiser("#text")).to_have_value(re.compile(f"Spring cup.*Final\n1. {champion}: 2 wins · \\+12", re.S))
 
 
-def test_a_round_that_waited_on_a_phone_stays_out_of_the_next_sitting(phone, host):
+def test_a_round_that_waited_on_a_phone_counts_in_its_own_sitting(phone, host):
     evening = host.starts_evening(["Ana", "Ben"])
     evening.seat()
     table = phone(evening.cards()[0])
@@ -221,8 +221,8 @@ def test_a_round_that_waited_on_a_phone_stays_out_of_the_next_sitting(phone, hos
     evening.seat(end_tables=True)
     table.regains_network()
     table.shows("Sitting 2, table 1")
-    for words in ("Ben: 7", "Only the organiser can still change it"):
-        table.shows(words, "#waiting")
+    table.page.wait_for_function("!localStorage.outbox")
+    assert [(name, points) for _place, name, _wins, points in evening.ranking] == [("Ana", 7), ("Ben", -7)]
     assert evening.tables()[0].state["rounds"] == []
 
 

@@ -1,6 +1,7 @@
 """What a table's card and the members' link allow, and what they never show."""
 
 import re
+import time
 
 import pytest
 
@@ -40,6 +41,60 @@ def test_a_round_for_a_sitting_that_was_drawn_again_lands_nowhere(host, guest):
     evening.seat()
     late = guest.post(f"{old.api}/rounds", json={"id": "r", "seen": 0, "ending": "out", "racks": ["", 5]})
     assert (codes(late), evening.tables()[0].state["rounds"]) == (["table-moved-on"], [])
+
+
+def sends(phone, racks, since, **more):
+    """Sends one round as the pad does."""
+    waiting = {"key": "late", "id": "late", "since": since, "at": time.time(), "ending": "out", "racks": racks} | more
+    return phone.client.post(f"{phone.api}/sync", json={"device": "table", "waiting": [waiting]})
+
+
+@pytest.fixture
+def cut_short(host, guest):
+    """An evening, and the phone at a table whose game of two rounds was ended after one."""
+    evening = host.starts_evening(["Ana", "Ben"], rounds=2)
+    evening.seat()
+    phone = scan(guest, evening.cards()[0])
+    assert sends(phone, ["", 5], since=1, key="first", id="first").status_code == 200
+    evening.seat(end_tables=True)
+    return evening, phone
+
+
+@pytest.mark.both_databases
+def test_a_round_that_arrives_after_its_sitting_counts_there_once(cut_short):
+    evening, phone = cut_short
+    assert [sends(phone, [9, ""], since=2).status_code for _retry in range(2)] == [200, 200]
+    assert codes(sends(phone, [3, ""], since=4, key="third", id="third")) == ["table-moved-on"]
+    assert [evening.tables(sitting)[0].racks for sitting in (0, 1)] == [[["", 5], [9, ""]], []]
+
+
+@pytest.mark.parametrize("change", [{"id": "first"}, {"id": "first", "removed": True}])
+def test_a_card_changes_no_round_of_an_earlier_sitting(cut_short, change):
+    evening, phone = cut_short
+    assert codes(sends(phone, [9, ""], since=2, **change)) == ["table-moved-on"]
+    assert evening.tables(0)[0].racks == [["", 5]]
+
+
+def test_a_late_round_is_not_added_to_one_that_the_organiser_entered(host, guest):
+    evening = host.starts_evening(["Ana", "Ben"], rounds=4)
+    evening.seat()
+    phone = scan(guest, evening.cards()[0])
+    evening.seat(end_tables=True)
+    paper = f"{evening.page}/paper/1/1"
+    host.submit(paper, host.form_on(paper), {"boxes-0": "8", "boxes-1": "0"})
+    assert codes(sends(phone, [9, ""], since=1)) == ["table-moved-on"]
+    assert evening.tables(0)[0].racks == [[8, ""]]
+
+
+@pytest.mark.parametrize("shut_out", ["finished", "new cards"])
+def test_no_late_round_is_taken_from_a_card_that_was_shut_out(host, cut_short, shut_out):
+    evening, phone = cut_short
+    if shut_out == "finished":
+        evening.finish()
+    else:
+        host.submit("/club/links/cards")
+    assert sends(phone, [9, ""], since=2).status_code == 404
+    assert evening.tables(0)[0].racks == [["", 5]]
 
 
 @pytest.mark.parametrize("kind", [routes.MEMBERS, routes.TABLE])

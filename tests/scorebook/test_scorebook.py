@@ -10,6 +10,7 @@ from sqlalchemy import delete, event, update
 from companion.scorebook.standings import Period, head_to_head
 from companion.storage.database import db, writing
 from companion.storage.links import follow_scorebook_link
+from companion.storage.links import follow_scorebook_link
 from companion.storage.models import Setting, StoredSeat, StoredTally
 from tests.people import BOOKLET, Person, seated, words
 
@@ -134,7 +135,7 @@ def test_standings_add_points_within_one_way_of_scoring(host):
 def test_standings_are_derived_afresh_when_the_scoring_has_changed(app, host, make_app, database_url):
     host.starts(playing=BOOKLET)
     right = host.standings()
-    with app.app_context(), writing(None):
+    with app.app_context(), writing(follow_scorebook_link(host.scorebook_url[-32:]).id):
         db.session.execute(update(StoredTally).values(points=999))
         db.session.execute(update(StoredSeat).values(rank=1))
     make_app(DATABASE_URL=database_url)

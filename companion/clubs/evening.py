@@ -87,11 +87,6 @@ class Table(NamedTuple):
     def free_seats(self) -> int:
         return FULL_TABLE - len(self.results) + len(self.left)
 
-    @property
-    def lacks_scores(self) -> bool:
-        """Whether it ended before any round was entered, as a table that plays on paper may."""
-        return self.finished and not self.rounds_played
-
 
 class Sitting(NamedTuple):
     number: int

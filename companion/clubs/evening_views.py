@@ -141,8 +141,12 @@ def swap(uid: str) -> ResponseReturnValue:
         with form.showing_problems():
             swapped = organising.swap_players(evening, form.one.data or 0, form.other.data or 0)
             names = {**evening.names, **swapped.names}
-            said = _("{one} and {other} have swapped seats.", one=names[form.one.data], other=names[form.other.data])
-            notify(said, undo=request.path, **form.data | {"seating_version": swapped.seating_version})
+            pair = {"one": names[form.one.data], "other": names[form.other.data]}
+            if "back" in request.form:
+                notify(_("{one} and {other} are back in their own seats.", **pair))
+            else:
+                back = form.data | {"seating_version": swapped.seating_version, "back": "yes"}
+                notify(_("{one} and {other} have swapped seats.", **pair), undo=request.path, **back)
             return _to_evening(uid)
     return render_template("clubs/swap.html", form=form, evening=evening), form.status
 

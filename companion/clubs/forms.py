@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
+from flask import request
 from wtforms import (
     BooleanField,
     DateField,
@@ -29,7 +30,6 @@ from companion.games.game import GameRecord
 from companion.games.rules_form import RulesForm
 from companion.games.saving import UnsentRound
 from companion.games.setup_forms import AsksWhichPlayer
-from companion.rules.editions import MOST_SEATS
 from companion.rules.house_rules import HOUSE_RULES
 from companion.rules.language import _, quoted
 from companion.rules.names import name_key, same_names
@@ -45,7 +45,6 @@ MEASURES = {"wins": _("Ranked by wins"), "points": _("Ranked by points"), "place
 
 _CARDS_ON_A_PAGE = 4
 _MOST_TABLES = len(table_sizes(MOST_PLAYERS))
-_MOST_BOXES = ROUNDS_ON_A_SHEET * MOST_SEATS
 _LIST_MARK = re.compile(r"^\s*(\d+[.):]|[-–*•])\s+")
 
 
@@ -189,28 +188,37 @@ class SwapForm(Form):
 
 
 class PaperForm(Form):
-    """The rounds that a table's game still lacks, with a box for each round and player."""
+    """The rounds that a table's game still lacks, with a box for each round and player.
+
+    A box's name follows from its round and seat. So what was typed stays there if a phone saves a round meanwhile.
+    """
 
     version = HiddenField(default="")
-    boxes = FieldList(StringField(), min_entries=_MOST_BOXES, max_entries=_MOST_BOXES)
+    boxes = FieldList(StringField())
     blocked = SelectMultipleField(validate_choice=False, default=())  # the rows that are ticked
     sat_out = BooleanField(_("An empty box means that the player sat that round out"))
 
     def __init__(self, game: GameRecord) -> None:
         super().__init__(version=game.version)
         self.game = game
-        seats = len(game.names)
-        lacking = min((game.setup.length or ROUNDS_ON_A_SHEET) - game.score.played, ROUNDS_ON_A_SHEET)
-        self.rows = [self.boxes.entries[row * seats : (row + 1) * seats] for row in range(lacking)]
+        played = game.score.played
+        lacking = min((game.setup.length or ROUNDS_ON_A_SHEET) - played, ROUNDS_ON_A_SHEET)
+        self.rows: dict[str, list[Field]] = {}  # by the round's number
+        for number in range(played + 1, played + 1 + lacking):
+            self.rows[str(number)] = [self._add_box(f"round-{number}-{seat}") for seat in range(len(game.names))]
+
+    def _add_box(self, name: str) -> Field:
+        box = self.boxes.append_entry(request.form.get(name, ""))
+        box.name = name
+        return box
 
     def field_for(self, place: str) -> Field | None:
         """A problem's place is a row, as in "2", or one of its boxes, as in "2.racks.0"."""
         row, _dot, within = place.partition(".")
-        if not row.isdigit():
+        if row not in self.rows:
             return None
         seat = within.removeprefix("racks.")
-        box: Field = self.rows[int(row)][int(seat) if seat.isdigit() else 0]
-        return box
+        return self.rows[row][int(seat) if seat.isdigit() else 0]
 
     def rounds(self) -> dict[str, UnsentRound]:
         """Returns the round in each row that is filled in. Raises Refused if one cannot be read, or if none is."""
@@ -219,32 +227,43 @@ class PaperForm(Form):
         timing = {"since": len(steps), "at": steps[0].change.at}
         rounds = {}
         problems = Problems()
-        for row, boxes in enumerate(self.rows):
+        for row, boxes in self.rows.items():
             typed = [(box.data or "").strip() for box in boxes]
-            blocked = str(row) in (self.blocked.data or ())
+            blocked = row in (self.blocked.data or ())
             if not any(typed) and not blocked:
                 continue
-            racks = [self._rack(seat, text) for seat, text in enumerate(typed)]
-            entry = {"ending": "blocked" if blocked else "out", "racks": racks}
             round_id = new_link()
-            with problems.at(str(row)):
-                if not blocked and racks.count(0) != 1:
-                    raise Refused(Problem("no-winner", _("Type 0 for the winner of each round.")))
-                rounds[str(row)] = values.decode(UnsentRound, {"key": round_id, "id": round_id, **entry, **timing})
+            with problems.at(row):
+                entry = {"ending": "blocked" if blocked else "out", "racks": self._racks(typed, blocked)}
+                rounds[row] = values.decode(UnsentRound, {"key": round_id, "id": round_id, **entry, **timing})
         refuse(problems)
         if not rounds:
             raise Refused(Problem("missing", _("Fill in at least one round.")))
         return rounds
 
-    def _rack(self, seat: int, typed: str) -> object:
-        if not typed:
-            return {"away": True} if self.sat_out.data or self.game.setup.seats[seat].left else None
-        number = re.fullmatch(r"([-−–+]?) ?(\d{1,9})", typed)
-        if number is None:
-            return typed  # it may be tiles
-        if number[1] == "+" and not self.game.rules.lowest_is_best:  # the winner's gain, as the sheet has it
-            return 0
-        return int(number[2])
+    def _racks(self, typed: Sequence[str], blocked: bool) -> list[object]:
+        """Reads the points that each player lost, or the plus and minus points that the printed sheet asks for."""
+        rules = self.game.rules
+        racks: list[object] = []
+        gains = []
+        has_minus = any(re.match("[-−–]", text) for text in typed)
+        for seat, text in zip(self.game.setup.seats, typed, strict=True):
+            number = re.fullmatch(r"([-−–]?)(\+?) ?(\d{1,9})", text)
+            if not text:
+                racks.append({"away": True} if self.sat_out.data or seat.left else None)
+            elif number is None:
+                racks.append(text)  # it may be tiles
+            elif not number[1] and (number[2] or has_minus) and not rules.lowest_is_best:
+                racks.append(0)
+                gains.append(int(number[3]))
+            else:
+                racks.append(int(number[3]))
+        if not blocked and racks.count(0) != 1:
+            raise Refused(Problem("no-winner", _("Each round has one winner. Type 0 for that player.")))
+        total = sum(gains) - sum(rack for rack in racks if isinstance(rack, int))
+        if any(gains) and total not in (0, rules.win_bonus) and all(isinstance(rack, int | dict) for rack in racks):
+            raise Refused(Problem("points-unbalanced", _("The points add up to {total}, not to zero.", total=total)))
+        return racks
 
 
 class SeasonForm(PeriodForm):

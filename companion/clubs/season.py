@@ -43,7 +43,7 @@ class Season(NamedTuple):
     ranked_by: RankedBy
     evenings: Sequence[Evening]  # newest first, with those that do not count
     counted: int
-    left_out: int  # evenings that cannot be added, because only they or only the season count penalties
+    left_out: Sequence[Evening]  # they cannot be added, because only they or only the season count penalties
     has_points: bool
     ranking: list[RankedPlayer]
     names: Mapping[int, str]
@@ -64,7 +64,7 @@ def get_season(scorebook_id: int, rules: SeasonRules) -> Season:
     ranked_by = rules.ranked_by or RankedBy()
     in_period = select(Evening).filter_by(scorebook_id=scorebook_id).where(Evening.date.between(*rules.period))
     counted = []
-    left_out = 0
+    left_out = []
     has_points = False
     with reading():
         evenings = db.session.scalars(in_period.where(IS_SEATED).order_by(*NEWEST_FIRST)).all()
@@ -75,7 +75,7 @@ def get_season(scorebook_id: int, rules: SeasonRules) -> Season:
                 continue
             played_by = values.decode(EveningFormat, evening.format).rules
             if played_by.lowest_is_best != ranked_by.penalties:
-                left_out += 1
+                left_out.append(evening)
                 continue
             has_points |= played_by.gives_points
             results = _results_before_finals(evening.id, evening.version)

@@ -33,8 +33,8 @@ STEPS = {
 }
 RESTART = {
     "true": _("They start again with each game."),
-    "sheet": _("They start again on each sheet."),
     "false": _("They never start again."),
+    "sheet": _("They start again on each sheet."),
 }
 DATES = {"dmy": _("The day comes first."), "mdy": _("The month comes first.")}
 UNCLEAR_ROWS = {"rounds": _("Count as a round"), "skip": _("Leave out")}

@@ -105,7 +105,8 @@ def keep_evening_in_step(old: "GameRecord", new: "GameRecord") -> None:
     evening = db.session.get_one(Evening, new.at_table.evening_id)
     _require_agreed_rules(old, new, evening.format)
     _require_agreed_length(old, new, evening.format["rounds"])
-    _require_no_head_start(old, new)
+    if new.setup.rules == old.setup.rules:  # other rules give a newcomer another first total
+        _require_no_head_start(old, new)
     if old.in_statistics and not new.in_statistics:
         raise Refused(
             Problem("evening-rules", for_programs("Every table’s game counts in its evening, unless you delete it."))

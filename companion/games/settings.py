@@ -70,6 +70,8 @@ def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
         return game
     if new.rules != old.rules:
         refuse(islice(_unscorable(game, new), MOST_ROUNDS_NAMED))
+    if new.rules.lowest_is_best != old.rules.lowest_is_best and settings.carried is None:
+        new = _with_handicaps(new, game.history.current_rounds)
     if new.length == old.length and new.target == old.target:
         new = _keeping_rounds(game, new)
     restarted = []
@@ -77,6 +79,18 @@ def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
         rounds = with_starters(game.history.current_rounds, new)
         restarted = [saved for saved in rounds if saved != game.round(saved.id)]
     return game.after(Change(setup=new, rounds=tuple(restarted)))
+
+
+def _with_handicaps(setup: Setup, rounds: Sequence[SavedRound]) -> Setup:
+    """Returns the setup with the totals that those who joined would have started from, under its way of scoring."""
+    for number, seat in enumerate(setup.seats):
+        if seat.joined:
+            missed = next((at for at, saved in enumerate(rounds) if number in saved.entry.present), len(rounds))
+            totals = score_game(setup.terms, rounds[:missed]).totals[:number]
+            seats = list(setup.seats)
+            seats[number] = replace(seat, carried=max(totals) if setup.rules.lowest_is_best else 0)
+            setup = replace(setup, seats=tuple(seats))
+    return setup
 
 
 def _keeping_rounds(game: GameRecord, setup: Setup) -> Setup:

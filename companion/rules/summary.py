@@ -70,7 +70,7 @@ def opening_examples(edition: Edition) -> tuple[Example, ...]:
     openings = [check_opening(parse_sets(text), edition) for text in candidates]
 
     enough = min((each for each in openings if each.legal), key=lambda each: each.points)
-    examples = [Example("opening", True, _("Opens with {points} points", points=enough.points), enough.sets)]
+    examples = [Example("opening", True, _("{points} points", points=enough.points), enough.sets)]
     short = max((each for each in openings if not each.legal), key=lambda each: each.points, default=None)
     if short:
         caption = _(

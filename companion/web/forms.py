@@ -16,6 +16,7 @@ from companion.storage.values import NOT_A_DATE, NOT_A_NUMBER, about, decode
 from companion.web.errors import status_of
 
 _WTFORMS_PROBLEMS = {"Not a valid integer value.": NOT_A_NUMBER, "Not a valid date value.": NOT_A_DATE}
+_THOUSANDS = re.compile(r"(?<=\d)[,.\s'’](?=\d{3}(?!\d))")
 _NOT_A_CHOICE = Problem("not-a-choice", _("Choose one of the options shown."))
 
 
@@ -58,7 +59,7 @@ def _as_field_error() -> Iterator[None]:
 
 
 class NumberField(IntegerField):
-    """Blank unless it is `required`. It takes the minus signs that keyboards and this app's own pages produce."""
+    """Blank unless it is `required`. It takes any kind of minus sign, and a thousand written as 1,000 or 1.000."""
 
     def __init__(self, label: Text | None, kind: Any, required: bool = False, **more: Any) -> None:
         validators: list[Any] = [Fits(kind)]
@@ -67,7 +68,8 @@ class NumberField(IntegerField):
         super().__init__(label, validators, **more)
 
     def process_formdata(self, valuelist: list[Any]) -> None:
-        super().process_formdata([re.sub(r"^\s*[-−–] ?", "-", text) for text in valuelist])
+        plain = [re.sub(r"^\s*[-−–] ?", "-", text) for text in valuelist]
+        super().process_formdata([_THOUSANDS.sub("", text) for text in plain])
 
 
 class ChoiceField(SelectField):

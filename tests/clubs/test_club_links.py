@@ -81,7 +81,7 @@ def test_a_late_round_is_not_added_to_one_that_the_organiser_entered(host, guest
     phone = scan(guest, evening.cards()[0])
     evening.seat(end_tables=True)
     paper = f"{evening.page}/paper/1/1"
-    host.submit(paper, host.form_on(paper), {"boxes-0": "8", "boxes-1": "0"})
+    host.submit(paper, host.form_on(paper), {"round-1-0": "8", "round-1-1": "0"})
     assert codes(sends(phone, [9, ""], since=1)) == ["table-moved-on"]
     assert evening.tables(0)[0].racks == [[8, ""]]
 

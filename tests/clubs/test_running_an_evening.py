@@ -7,7 +7,7 @@ import pytest
 
 from tests.clubs.test_club_links import scan
 from tests.clubs.test_evenings import EIGHT, rows, seating
-from tests.people import FOUR, codes, words
+from tests.people import FOUR, codes, fields_in, words
 
 pytestmark = pytest.mark.shares_app
 
@@ -31,8 +31,13 @@ def season(host, evening):
     return [(name, wins, points) for _place, name, wins, points, *_ in rows(host, f"{evening.members}/season.csv")]
 
 
-def boxes(*typed):
-    return {f"boxes-{number}": text for number, text in enumerate(" ".join(typed).replace("_", "").split(" "))}
+def boxes(*rounds, first=1):
+    """The paper form's fields for these rounds, where _ is an empty box."""
+    fields = {}
+    for number, typed in enumerate(rounds, first):
+        for seat, text in enumerate(typed.replace("_", "").split(" ")):
+            fields[f"round-{number}-{seat}"] = text
+    return fields
 
 
 @pytest.mark.both_databases
@@ -164,17 +169,45 @@ def test_a_sheet_is_entered_on_one_screen_after_its_sitting_has_ended(host, wait
     wait(7 * 24)
     form = host.form_on(url)
     refused = host.submit(url, form, boxes("0 5 7", "3 4 5"))
-    assert (refused.status_code, "Type 0 for the winner" in words(refused), table.racks) == (422, True, [])
-    assert "Type 0 for the winner" in words(host.submit(url, form, boxes("0 5 7", "3 0 0")))
+    assert (refused.status_code, "Each round has one winner" in words(refused), table.racks) == (422, True, [])
+    assert "Each round has one winner" in words(host.submit(url, form, boxes("0 5 7", "3 0 0")))
     assert "Enter what this player has left" in words(host.submit(url, form, boxes("0 5 7", "3 0 _")))
 
-    host.submit(url, form, boxes("0 5 7", "−3 +7 -4", "_ _ _", "8 15 9"), blocked="3")
+    host.submit(url, form, boxes("0 5 7", "−3 +7 -4", "_ _ _", "8 15 9"), blocked="4")
     assert (table.column("total"), table.state["finished"]) == ([17, -5, -12], True)
     assert {each["date"] for each in table.state["rounds"]} == {evening.state["date"]}
     assert host.submit(url, form, boxes("0 5 7")).status_code == 409
-    host.submit(url, host.form_on(url), boxes("_ 0 2"), sat_out="yes")
+    host.submit(url, host.form_on(url), boxes("_ 0 2", first=4), sat_out="yes")
     assert sorted(line["rounds"] for line in evening.state["ranking"]) == [3, 4, 4]
     assert "have been entered" in host.reads(url)
+
+
+def test_a_sheet_is_typed_with_the_plus_and_minus_points_that_it_has(host):
+    evening = host.starts_evening(FOUR[:3], rounds=2)
+    evening.seat()
+    url = f"{evening.page}/paper/1/1"
+    assert "add up to 1, not to zero" in words(host.submit(url, host.form_on(url), boxes("-5 18 -12")))
+    host.submit(url, host.form_on(url), boxes("−5 17 -12", "3 +7 4"))
+    assert evening.tables()[0].column("total") == [-8, 24, -16]
+
+
+def test_typed_rounds_keep_their_numbers_when_a_phone_saves_one_meanwhile(host):
+    evening = host.starts_evening(FOUR[:2], rounds=3)
+    evening.seat()
+    url, (table,) = f"{evening.page}/paper/1/1", evening.tables()
+    opened = host.form_on(url)
+    table.play(["", 5])
+    refused = host.submit(url, opened, boxes("0 5", "7 0", "0 9"))
+    assert refused.status_code == 409
+    host.submit(url, fields_in(refused.text))
+    assert table.racks == [["", 5], [7, ""], ["", 9]]
+
+
+def test_a_table_that_was_cut_short_says_how_far_it_got(host):
+    evening = host.starts_evening(FOUR, rounds=4)
+    evening.plays()
+    evening.seat(end_tables=True)
+    assert "Rounds played: 1 of 4 Enter scores from paper" in host.reads(evening.page)
 
 
 def test_a_sheet_of_runo_needs_only_the_winners(host):

@@ -183,6 +183,39 @@ def test_running_totals_of_penalties_are_found_by_their_steps():
     assert totals(text.replace("C\n", "C\n0,0,0\n"), house_rules=PENALTIES) == [{"A": 16, "B": 8, "C": 60}]
 
 
+@pytest.mark.parametrize("start", [250, 1250])
+@pytest.mark.parametrize("restart", ["false", "sheet"])
+def test_running_totals_go_on_from_those_that_are_carried_over(start, restart):
+    rows = [("Brought forward", 0), ("2026-11-03", 23), ("2026-11-03", 8), ("2026-11-05", -33)]
+    text = "Date,A,B\n" + "".join(f"{day},{start + more},{-start - more}\n" for day, more in rows)
+    games = totals(text, scores="running-totals", restart=restart)
+    assert [game["A"] for game in games] == [start + 8, -41]
+
+
+def test_one_sheet_is_asked_whether_its_running_totals_ever_start_again():
+    (question,) = read("Date,A,B\n2024-03-01,10,-10\n2024-03-02,4,-4\n", scores="running-totals").problems
+    assert list(question.answers) == ["true", "false"]
+
+
+def test_running_totals_that_start_high_are_told_how_to_carry_them_over():
+    text = "Date,A,B\n{},1273,-1273\n2026-11-03,1258,-1258\n2026-11-03,1217,-1217\n"
+    (problem,) = read(text.format("2026-11-03")).problems
+    assert "write “Carried over” to their left" in problem.message
+    assert totals(text.format("Carried over")) == [{"A": 1217, "B": -1217}]
+
+
+def test_a_row_of_totals_that_adds_the_rows_up_shows_that_they_are_rounds():
+    text = "Nr,A,B\n1,5,-5\n2,9,-9\n"
+    assert [problem.field for problem in read(text).problems] == ["scores"]
+    assert totals(text + "Total,14,-14\n") == [{"A": 14, "B": -14}]
+    assert [problem.field for problem in read(text + "Total,9,-9\n").problems] == ["scores"]
+
+
+def test_rounds_that_could_be_running_totals_say_so():
+    assert read("A,B,C\n21,-5,-16\n-6,-1,7\n").could_be_running is False
+    assert read("A,B,C\n21,-5,-16\n-6,-17,23\n").could_be_running is True
+
+
 def test_running_totals_of_two_players_may_need_two_more_answers():
     text = "Date,A,B\n2024-03-01,10,0\n2024-03-01,10,4\n2024-03-02,17,4\n"
     assert [problem.field for problem in read(text, scores="running-totals").problems] == ["steps"]

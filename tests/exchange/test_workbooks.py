@@ -49,7 +49,7 @@ def test_totals_that_one_year_carries_over_from_the_last_do_not_count_twice():
 def test_running_totals_may_start_again_on_each_sheet(restart, last):
     head = HEADER[:3]
     data = workbook(**{"2023": [head, ["3 Mar", 9, -9], ["5 Mar", 12, -12]], "2024": [head, ["4 Jan", 4, -4]]})
-    assert list(read_book(data, scores="running-totals").problems[0].answers) == ["true", "sheet", "false"]
+    assert list(read_book(data, scores="running-totals").problems[0].answers) == ["true", "false", "sheet"]
     found = games(read_book(data, scores="running-totals", restart=restart))
     assert [totals["Ana"] for _date, totals in found] == [9, 3, last]
 

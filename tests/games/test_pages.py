@@ -240,3 +240,10 @@ def test_a_typed_correction_can_be_changed_after_back_and_changed_back(host):
     for rack in (21, 22, 21):
         host.submit(url, page | {"racks-1": rack})
         assert game.racks == [["", rack, 30, 40]]
+
+
+@pytest.mark.parametrize("typed", ["1,251", "1.251", "1 251", "1’251"])
+def test_a_total_from_paper_may_have_a_mark_for_its_thousands(host, typed):
+    host.submit("/new", seated("Ana", "Ben"), {"carried-0": typed, "carried-1": f"−{typed}"})
+    assert host.games()[0].column("total") == [1251, -1251]
+    assert "whole number" in words(host.submit("/new", seated("Ana", "Ben"), {"carried-0": "12.51"}))

@@ -2,10 +2,10 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from subprocess import PIPE
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from subprocess import PIPE
 from types import SimpleNamespace
 
 import pytest
@@ -167,7 +167,9 @@ print(app.secret_key, app.extensions["backups"].failure, end="")
 def test_servers_that_start_and_stop_together_make_one_database_and_one_copy(tmp_path):
     command = [sys.executable, "-c", SERVER_ON_CUE, tmp_path]
     with ExitStack() as running:
-        servers = [running.enter_context(subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True)) for _ in range(4)]
+        servers = [
+            running.enter_context(subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True)) for _ in range(4)
+        ]
         assert [server.stdout.readline() for server in servers] == ["ready\n"] * 4
         for server in servers:
             server.stdin.close()

@@ -154,7 +154,7 @@ def test_a_blank_sheet_from_a_game_has_its_players(host):
 def test_penalties_sitting_out_and_carried_totals_print(host):
     game = host.starts(playing=[["", 6, 57, {"away": True}]], house_rules={"scoring": "penalties"}, carried=[100] * 4)
     (text,) = pdf_pages(host.get(game.links["pdf_url"]).data)
-    assert all(printed in text for printed in ("carried over 100 100 100 100", "57 157", "sat out", "Cy 4th"))
+    assert all(printed in text for printed in ("carried over 100 100 100 100", "57 157", "did not play", "Cy 4th"))
     (blank,) = pdf_pages(host.get("/print/scoresheet/classic.pdf?scoring=penalties").data)
     assert ("Sum" in blank, "lowest total is the best" in blank) == (False, True)
 

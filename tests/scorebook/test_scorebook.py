@@ -10,7 +10,6 @@ from sqlalchemy import delete, event, update
 from companion.scorebook.standings import Period, head_to_head
 from companion.storage.database import db, writing
 from companion.storage.links import follow_scorebook_link
-from companion.storage.links import follow_scorebook_link
 from companion.storage.models import Setting, StoredSeat, StoredTally
 from tests.people import BOOKLET, Person, seated, words
 

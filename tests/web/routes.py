@@ -132,7 +132,7 @@ def swapping(scene):
 
 
 def on_paper(scene):
-    boxes = {f"boxes-{seat}": str(seat) for seat in range(4)}
+    boxes = {f"round-2-{seat}": str(seat) for seat in range(4)}
     return boxes | {"version": scene.table.version, "blocked": "", "sat_out": ""}
 
 

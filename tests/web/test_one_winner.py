@@ -94,10 +94,11 @@ def evening_merits(pencils, measure, names):
     wins, points, rounds, place_points = Counter(), Counter(), Counter(), Counter()
     for pencil in pencils:
         wins.update(pencil.wins), points.update(pencil.points), rounds.update(pencil.rounds)
-        places = pencil.places()
-        for name in pencil.rounds:
-            tied = list(places.values()).count(places[name])
-            place_points[name] += Fraction(sum([4, 3, 1, 0][places[name] - 1 :][:tied]), tied)
+        places = places_by({name: -pencil.places()[name] for name in pencil.rounds})
+        by_place = {2: [4, 0], 3: [4, 2, 0], 4: [4, 3, 1, 0]}[len(places)]
+        for name, place in places.items():
+            tied = list(places.values()).count(place)
+            place_points[name] += Fraction(sum(by_place[place - 1 :][:tied]), tied)
     deciding = {"wins": wins, "places": place_points, "points": Counter()}[measure]
     most = max(rounds[name] for name in names)
 
@@ -362,6 +363,16 @@ def test_someone_who_comes_back_goes_on_from_their_own_total(host):
     host.submit(url, name="Dee", carried="")
     host.submit(url, name="Eli", carried="0")
     assert game.column("total") == [0, 81, 110, 110, 0]
+
+
+def test_a_newcomers_first_total_follows_a_change_of_scoring(host):
+    game = host.starts(players=FOUR[:2], playing=[["", 40], [9, ""]], open=True)
+    game.join("Cy")
+    game.play(["", 3, 5])
+    game.change(house_rules={"scoring": "penalties"})
+    assert (game.column("carried"), game.column("total")) == ([0, 0, 40], [9, 43, 45])
+    game.change(house_rules={})
+    assert (game.column("carried"), game.column("total")) == ([0, 0, 0], [39, -34, -5])
 
 
 def test_a_handicap_is_told_from_a_total_from_paper_in_older_games_and_in_files(host, guest):

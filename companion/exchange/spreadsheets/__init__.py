@@ -43,6 +43,7 @@ class FileReading:
     sheet_names: dict[str, bool] = field(default_factory=dict)  # whether each is read
     names: list[str] = field(default_factory=list)
     scores: str | None = None
+    could_be_running: bool = False  # its rounds could also be running totals
     carried: Text | None = None  # says which row is carried over
 
     def excerpt(self) -> "FileReading":
@@ -204,11 +205,12 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
             raise Refused(Problem("not-carried", carried.placed(text), field="skip"))
         reading.carried = carried.placed(_("These numbers are read as totals carried over."))
 
-    attempt = read_rounds(rounds, rules, choices)
+    totals = carried.nonzero if carried else {}
+    attempt = read_rounds(rounds, totals, rules, choices)
     reading.scores = attempt.scores
+    reading.could_be_running = attempt.could_be_running and not attempt.restart
     everything = list(zip(rounds, attempt.rounds, strict=True))
     games = []
-    totals = carried.nonzero if carried else {}
     for game_rows in [everything] if choices.one_game else _split_into_games(everything):
         players = {name for _row, read in game_rows for name in read.players} | totals.keys()
         names = [name for name in reading.names if name in players]

@@ -43,6 +43,7 @@ class SheetReading:
     scored: list[GridRow] = field(default_factory=list)
     date_cells: list[DateCell] = field(default_factory=list)
     left_out: dict[int, Text] = field(default_factory=dict)  # why, by row number
+    adds_up: bool = False  # a row of totals is the sum of the rows above it, so those are no running totals
 
     def indexes(self, *roles: Role) -> list[int]:
         return [column.index for column in self.columns if column.role in roles]
@@ -295,6 +296,8 @@ def find_rounds(rows: Sequence[ScoreRow], choices: Choices) -> tuple[ScoreRow | 
         else:
             row.leave_out(_RIGHT_TOTALS if kind == "totals" else _("This row is not a round."))
             del sums["since totals"]
+            if kind == "totals" and row.label and rounds and row.nonzero != rounds[-1].nonzero:
+                row.sheet.adds_up = True
     if unclear and not choices.unclear_rows:
         text = ngettext(
             "Is this row a round, or is it totals?",

@@ -28,6 +28,9 @@ _MOST_WINS = 6  # in one evening: rows of numbers no higher than this are hardly
 _ENOUGH_FAULTS = 50  # to give a way up
 _LONG_SHEET = 100  # rows
 _HOW_KEPT = _("These numbers can be read in more than one way, with different results. What do they mean?")
+_TOO_HIGH_TO_START = _(
+    "These numbers are too large for a first round. If they are earlier totals, write “Carried over” to their left."
+)
 _QUESTIONS = {
     "scores": (_HOW_KEPT, SCORES),
     "steps": (_("What is added to the running totals after each round?"), STEPS),
@@ -46,8 +49,10 @@ class Attempt:
 
     steps: str  # what one round is written as
     restart: str | None = None  # for running totals, when they start again
+    carried: Mapping[str, int] = field(default_factory=dict)  # the totals above the first round
     rounds: list[SheetRound] = field(default_factory=list)
     faults: list[Problem] = field(default_factory=list)
+    could_be_running: bool = False  # running totals fit too, but are unlikely
 
     @property
     def scores(self) -> str:
@@ -90,16 +95,16 @@ def require_points(rules: Edition) -> None:
         raise Refused(Problem("no-points", _("{edition} has no points.", edition=rules.name)))
 
 
-def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> Attempt:
+def read_rounds(rows: Sequence[ScoreRow], carried: Mapping[str, int], rules: Edition, choices: Choices) -> Attempt:
     """Returns the one way that fits every row. Asks if several do, and names the faults if none does."""
     chosen_steps = choices.steps if choices.scores == "running-totals" else choices.scores
     all_steps = [chosen_steps] if chosen_steps else list(STEPS)
     attempts = []
     if choices.scores != "running-totals":
         attempts += [Attempt(steps) for steps in all_steps]
-    if choices.scores in (None, "running-totals"):
+    if choices.scores == "running-totals" or not (choices.scores or rows[-1].sheet.adds_up):
         restarts = [choices.restart] if choices.restart else list(RESTART)
-        attempts += [Attempt(steps, restart) for steps in all_steps for restart in restarts]
+        attempts += [Attempt(steps, restart, carried) for steps in all_steps for restart in restarts]
     fitting = [attempt for attempt in attempts if not _try(attempt, rows, rules).faults]
     likely = _likely(fitting, rows) or (fitting if choices.scores else [])
     if not likely:
@@ -115,7 +120,9 @@ def read_rounds(rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> A
         if len(set(open_answers)) > 1:
             answers = {answer: offered[answer] for answer in open_answers}
             raise Refused(ReadingQuestion("which-scores", text, field=choice, answers=answers))
-    return different[0]
+    chosen = different[0]
+    chosen.could_be_running = any(other.restart and other.rounds != chosen.rounds for other in fitting)
+    return chosen
 
 
 def _ask_scores(code: str, text: Text, ways: Iterable[str]) -> ReadingQuestion:
@@ -187,7 +194,7 @@ def _try(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition) -> Attempt:
     """Fills the attempt with the rounds and the faults, and returns it."""
     only_grows = attempt.restart and attempt.steps == "penalties" and not rules.win_bonus
     sign = 1 if max(rows[-1].scores.values()) > 0 else -1  # penalties may be written with a minus
-    steps = _differences(rows, attempt.restart) if attempt.restart else iter(rows)
+    steps = _differences(rows, attempt.restart, attempt.carried) if attempt.restart else iter(rows)
     if attempt.steps == "penalties" and any(len(row.scores) < len(row.cells) for row in rows):
         steps = _with_winners_zeros(list(steps))
     for row in steps:
@@ -197,15 +204,20 @@ def _try(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition) -> Attempt:
             attempt.rounds.append(_read_round(row, attempt.steps, rules))
         except Refused as refused:
             fault = refused.problems[0]
-            attempt.faults.append(Problem(fault.code, row.placed(fault.text)))
+            why = fault.text
+            if attempt.restart and row.number == rows[0].number and fault.code.startswith("impossible"):
+                why = _TOO_HIGH_TO_START
+            attempt.faults.append(Problem(fault.code, row.placed(why)))
             if len(attempt.faults) > _ENOUGH_FAULTS + len(attempt.rounds):
                 break
     return attempt
 
 
-def _differences(rows: Sequence[ScoreRow], restart: str) -> Iterator[ScoreRow]:
+def _differences(rows: Sequence[ScoreRow], restart: str, carried: Mapping[str, int]) -> Iterator[ScoreRow]:
     """Turns running totals into rounds."""
     totals: dict[object, Counter[str]] = defaultdict(Counter)
+    if restart != "true":
+        totals[_span(rows[0], restart)].update(carried)
     for row in rows:
         before = totals[_span(row, restart)]
         steps = {name: total - before[name] for name, total in row.scores.items()}

@@ -18,14 +18,13 @@ from companion.clubs.evening import deleted_evenings, get_evening, newest_evenin
 from companion.clubs.forms import CardsForm, ClubForm, MemberForm, MembersForm, SeasonForm
 from companion.clubs.season import get_season, season_rules
 from companion.games.at_table import card_link, find_card
-from companion.printing.csv_file import write_csv
-from companion.printing.sheets import KIND, sheet
+from companion.printing.sheets import KIND, sheet, write_csv
 from companion.rules.language import _, ngettext
 from companion.rules.problems import NotFound, Problem
 from companion.scorebook.players import list_players
 from companion.storage.links import new_link
 from companion.storage.models import Club
-from companion.web.access import SCOREBOOK_COOKIE, own_scorebook, required_scorebook, url_to_share
+from companion.web.access import SCOREBOOK_COOKIE, go_to, own_scorebook, required_scorebook, url_to_share
 from companion.web.assets import download
 from companion.web.limits import count
 from companion.web.phone import notify, remember
@@ -49,7 +48,7 @@ def members() -> ResponseReturnValue:
             scorebook, added = add_members(scorebook, names)
             remember(SCOREBOOK_COOKIE, scorebook.link)
             notify(ngettext("{count} member was added.", "{count} members were added.", added))
-            return redirect(url_for("club.members"), 303)
+            return go_to("club.members")
     listed = [player for player in players if player.member]
     return render_template("clubs/members.html", form=form, members=listed), form.status
 
@@ -63,7 +62,7 @@ def change_member() -> ResponseReturnValue:
     if not form.back.data:
         said = _("{name} is no longer a member. Their results are kept.", name=name)
         notify(said, undo=request.path, player=form.player.data, back="yes")
-    return redirect(url_for("club.members"), 303)
+    return go_to("club.members")
 
 
 @blueprint.route("/club/links", methods=["GET", "POST"])
@@ -73,7 +72,7 @@ def links() -> ResponseReturnValue:
     if form.validate_on_submit():
         change_club(club.scorebook_id, name=form.name.data)
         notify(_("The name was saved."))
-        return redirect(url_for("club.links"), 303)
+        return go_to("club.links")
     cards = CardsForm.enough_for(sum(player.member for player in list_players(club.scorebook_id)))
     members_url = url_to_share("club.watch", link=club.watch_link)
     return render_template("clubs/links.html", club=club, form=form, cards=cards, members_url=members_url), form.status
@@ -88,7 +87,7 @@ def replace_link(which: str) -> ResponseReturnValue:
     else:
         change_club(scorebook.id, watch_link=new_link())
         notify(_("The link was replaced. The old link no longer works."))
-    return redirect(url_for("club.links"), 303)
+    return go_to("club.links")
 
 
 @blueprint.get(f"/club/cards.{KIND}")
@@ -107,7 +106,7 @@ def season() -> ResponseReturnValue:
     form = SeasonForm.starting_from(season_rules(club), request.form)
     if form.validate_on_submit():
         change_club(club.scorebook_id, season=form.rules.as_stored())
-        return redirect(url_for("club.season"), 303)
+        return go_to("club.season")
     return _season_page(club, form, organiser=True, deleted=deleted_evenings(club.scorebook_id))
 
 

@@ -32,7 +32,7 @@ from companion.scorebook.players import list_players
 from companion.scorebook.saved_rules import list_saved_rules
 from companion.storage.links import TOKEN, new_link
 from companion.storage.models import Evening
-from companion.web.access import SCOREBOOK_COOKIE, own_scorebook, required_scorebook
+from companion.web.access import SCOREBOOK_COOKIE, go_to, own_scorebook, required_scorebook
 from companion.web.limits import count
 from companion.web.phone import notify, on_phone, remember
 
@@ -50,15 +50,15 @@ def tell_the_templates(setup: BlueprintSetupState) -> None:
 def home() -> ResponseReturnValue:
     scorebook = own_scorebook()
     if scorebook and (evening := tonight(scorebook.id, on_phone())):
-        return _to_evening(evening.uid)
-    return redirect(url_for("evening.new_evening"), 303)
+        return go_to("evening.evening", uid=evening.uid)
+    return go_to("evening.new_evening")
 
 
 @blueprint.errorhandler(Conflict)
 def show_as_it_is_now(conflict: Conflict) -> ResponseReturnValue:
     """Answers a page that was out of date."""
     notify(conflict.problems[0].text)
-    return _to_evening((request.view_args or {})["uid"])
+    return go_to("evening.evening", uid=(request.view_args or {})["uid"])
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
@@ -75,7 +75,7 @@ def new_evening() -> ResponseReturnValue:
     uid = request.values.get("uid") or new_link()
     form = NewEveningForm.sent_or(fields | {"uid": uid}, list_saved_rules(scorebook_id))
     if re.fullmatch(TOKEN, uid) and newest_evening(scorebook_id, Evening.uid == uid):
-        return _to_evening(uid)
+        return go_to("evening.evening", uid=uid)
     if form.validate() and form.is_submitted() and (present := form.present(players)) is not None:
         count("games")
         with form.showing_problems():
@@ -89,7 +89,7 @@ def new_evening() -> ResponseReturnValue:
                 organising.seat_tables(evening, present)
             if takes_over_from:
                 organising.finish_evening(takes_over_from)
-            return _to_evening(uid)
+            return go_to("evening.evening", uid=uid)
     return render_template("clubs/new.html", form=form, players=players, newest=newest, usual=usual), form.status
 
 
@@ -122,14 +122,14 @@ def seat(uid: str, step: str) -> ResponseReturnValue:
             seated = organising.seat_tables(evening, present, top=top, carry=carry, again=again, may_end=may_end)
             if top:
                 _tell_of_lots(seated, present)
-            return _to_evening(uid)
+            return go_to("evening.evening", uid=uid)
     return render_template("clubs/seat.html", form=form, players=players, evening=evening, again=again), form.status
 
 
 @blueprint.post("/evenings/<token:uid>/take-back")
 def take_back(uid: str) -> ResponseReturnValue:
     organising.take_back_sitting(_own_evening(uid), request.form.get("seating_version"))
-    return _to_evening(uid)
+    return go_to("evening.evening", uid=uid)
 
 
 @blueprint.route("/evenings/<token:uid>/swap", methods=["GET", "POST"])
@@ -147,7 +147,7 @@ def swap(uid: str) -> ResponseReturnValue:
             else:
                 back = form.data | {"seating_version": swapped.seating_version, "back": "yes"}
                 notify(_("{one} and {other} have swapped seats.", **pair), undo=request.path, **back)
-            return _to_evening(uid)
+            return go_to("evening.evening", uid=uid)
     return render_template("clubs/swap.html", form=form, evening=evening), form.status
 
 
@@ -159,7 +159,7 @@ def arrive(uid: str) -> ResponseReturnValue:
     if form.validate_on_submit() and (names := form.present(players)) is not None:
         with form.showing_problems():
             organising.arrive(evening, names, form.tables.get(form.table.data))
-            return _to_evening(uid)
+            return go_to("evening.evening", uid=uid)
     absent = [player for player in players if player.name not in evening.present]
     return render_template("clubs/arrive.html", form=form, players=absent, evening=evening), form.status
 
@@ -175,7 +175,7 @@ def leave(uid: str) -> ResponseReturnValue:
             table = organising.leave(evening, player)
             said = _("{name} has gone home, and will not be seated again.", name=player.name)
             notify(said, undo=url_for("evening.arrive", uid=uid), here=player.id, table=table.uid if table else "")
-    return _to_evening(uid)
+    return go_to("evening.evening", uid=uid)
 
 
 @blueprint.route("/evenings/<token:uid>/paper/<int:sitting>/<int:table>", methods=["GET", "POST"])
@@ -190,7 +190,7 @@ def paper(uid: str, sitting: int, table: int) -> ResponseReturnValue:
         with form.showing_problems():
             game.require_unchanged([form.version.data or ""])
             save_rounds(game.key, form.rounds(), NextRound(game.rounds_recorded, again=True, from_paper=True))
-            return _to_evening(uid)
+            return go_to("evening.evening", uid=uid)
     return render_template("clubs/paper.html", form=form, game=game, evening=evening), form.status
 
 
@@ -209,41 +209,37 @@ def change_evening(uid: str) -> ResponseReturnValue:
                         guests,
                     )
                 )
-            return _to_evening(uid)
+            return go_to("evening.evening", uid=uid)
     return render_template("clubs/change.html", form=form, evening=evening), form.status
 
 
 @blueprint.post("/evenings/<token:uid>/finish")
 def finish(uid: str) -> ResponseReturnValue:
     organising.finish_evening(_own_evening(uid), request.form.getlist("may_end"))
-    return _to_evening(uid)
+    return go_to("evening.evening", uid=uid)
 
 
 @blueprint.post("/evenings/<token:uid>/reopen")
 def reopen(uid: str) -> ResponseReturnValue:
     organising.reopen_evening(_own_evening(uid))
-    return _to_evening(uid)
+    return go_to("evening.evening", uid=uid)
 
 
 @blueprint.post("/evenings/<token:uid>/delete")
 def delete_evening(uid: str) -> ResponseReturnValue:
     organising.delete_evening(_own_evening(uid))
     notify(_("The evening and its games were deleted."), undo=url_for("evening.restore_evening", uid=uid))
-    return redirect(url_for("club.season"), 303)
+    return go_to("club.season")
 
 
 @blueprint.post("/evenings/<token:uid>/restore")
 def restore_evening(uid: str) -> ResponseReturnValue:
     organising.restore_evening(_own_evening(uid))
-    return _to_evening(uid)
+    return go_to("evening.evening", uid=uid)
 
 
 def _own_evening(uid: str) -> EveningRecord:
     return get_evening(required_scorebook().id, uid)
-
-
-def _to_evening(uid: str) -> ResponseReturnValue:
-    return redirect(url_for("evening.evening", uid=uid), 303)
 
 
 def _tell_of_lots(evening: EveningRecord, present: list[str]) -> None:

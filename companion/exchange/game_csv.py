@@ -16,7 +16,7 @@ from companion.games.game import TOO_MANY_ROUNDS, GameRecord
 from companion.games.history import replay
 from companion.games.settings import with_starters
 from companion.games.starting import NewGame, new_game
-from companion.printing.csv_file import write_csv
+from companion.printing.sheets import write_csv
 from companion.rules.house_rules import HOUSE_RULES
 from companion.rules.language import _, all_of
 from companion.rules.problems import Problem, Refused, refuse

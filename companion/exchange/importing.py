@@ -20,13 +20,12 @@ from companion.exchange.matching import Match, Matcher, Status
 from companion.games.game import GameRecord, new_version
 from companion.games.history import replay
 from companion.games.settings import forget_unseated
-from companion.games.store import each_game, insert_games, load_games, save_game, touch_evenings
+from companion.games.store import each_game, insert_games, load_games, require_room, save_game, touch_evenings
 from companion.rules.language import _
 from companion.rules.names import name_key
 from companion.rules.problems import Conflict, Problem
 from companion.scorebook.saved_rules import NamedRules, add_saved_rules
 from companion.storage.database import db, flush_erased, reading, writing
-from companion.storage.limits import require_room
 from companion.storage.links import new_link, open_scorebook
 from companion.storage.models import (
     Evening,

@@ -15,9 +15,9 @@ from companion.exchange.importing import FileContents
 from companion.games.at_table import table_problems
 from companion.games.changes import Change
 from companion.games.checks import can_be_replayed, game_problems
-from companion.games.game import MOST_CHANGES, GameRecord
+from companion.games.game import GAME_TOO_LARGE, MOST_CHANGES, GameRecord
 from companion.games.history import replay
-from companion.games.store import stored_games
+from companion.games.store import LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, SCOREBOOK_FULL, stored_games
 from companion.rules.language import _
 from companion.rules.problems import Problem, Refused, TooLarge, refuse
 from companion.rules.timer import MOST_TAPS, Action, Tap
@@ -25,7 +25,6 @@ from companion.scorebook.players import current_names
 from companion.scorebook.saved_rules import NamedRules, load_saved_rules
 from companion.storage import values
 from companion.storage.database import reading
-from companion.storage.limits import GAME_TOO_LARGE, LARGEST_GAME, LARGEST_SCOREBOOK, MOST_GAMES, SCOREBOOK_FULL
 from companion.storage.old_formats import mend_changes, series_of, told_apart, upgraded
 
 FORMAT = "tile-companion-scorebook"

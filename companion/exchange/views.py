@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import IO
 
-from flask import Blueprint, Response, current_app, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, Response, current_app, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
@@ -35,7 +35,7 @@ from companion.rules.language import _
 from companion.rules.problems import NotFound, Problem, Refused, TooLarge
 from companion.scorebook.saved_rules import list_saved_rules
 from companion.storage.links import GONE, follow_scorebook_link
-from companion.web.access import SCOREBOOK_COOKIE, own_scorebook, remember_earlier, required_scorebook
+from companion.web.access import SCOREBOOK_COOKIE, go_to, own_scorebook, remember_earlier, required_scorebook
 from companion.web.assets import download
 from companion.web.limits import queued, takes_up_to
 from companion.web.phone import remember, today
@@ -105,7 +105,7 @@ def copy_and_switch(link: str) -> ResponseReturnValue:
         raise NotFound(GONE)
     source = own_scorebook()
     if source is None or source.id == target.id:
-        return redirect(url_for("scorebook.join", link=link), 303)
+        return go_to("scorebook.join", link=link)
     remember_earlier(source)
     g.scorebook = target  # an import goes to the device's scorebook
     return _import_scorebook(partial(write_scorebook, source.id))
@@ -115,14 +115,14 @@ def copy_and_switch(link: str) -> ResponseReturnValue:
 def import_progress() -> ResponseReturnValue:
     """Follows the import that this browser began, and hands it the scorebook's link at the end."""
     if "import" not in session:
-        return redirect(url_for("scorebook.home"), 303)
+        return go_to("scorebook.home")
     done, outcome = importing.progress_of(session["import"])
     if outcome is None:
         return render_template("exchange/import_progress.html", done=done), {"Refresh": "2"}
     if outcome.refusal:
         return render_template("exchange/import_progress.html", refusal=outcome.refusal), 422
     remember(SCOREBOOK_COOKIE, outcome.link)
-    return redirect(url_for("exchange.past_imports", key=session.pop("import")), 303)
+    return go_to("exchange.past_imports", key=session.pop("import"))
 
 
 @blueprint.get("/imports")
@@ -134,7 +134,7 @@ def past_imports() -> str:
 @blueprint.post("/imports/undo")
 def undo_import() -> ResponseReturnValue:
     importing.undo_import(required_scorebook().id, _import_key())
-    return redirect(url_for("exchange.past_imports", key=_import_key()), 303)
+    return go_to("exchange.past_imports", key=_import_key())
 
 
 def _import_key() -> str:
@@ -151,7 +151,7 @@ def _start(cleanup: ExitStack, heavy: bool, task: Callable[..., object], source:
         else:
             task(ticket, source)
     session["import"] = ticket.key
-    return redirect(url_for("exchange.import_progress"), 303)
+    return go_to("exchange.import_progress")
 
 
 def _import_scorebook(write: Callable[[IO[bytes]], None]) -> ResponseReturnValue:

@@ -26,7 +26,6 @@ from companion.rules.scoring import (
     turns_to_sit_out,
 )
 from companion.rules.timer import Tap, Timer, follow_rounds, run_timer
-from companion.storage.limits import GAME_TOO_LARGE
 from companion.storage.links import new_link
 
 MOST_CHANGES = 20_000
@@ -35,6 +34,9 @@ OFFLINE = "offline"  # the device of the first change, in a game that was begun 
 
 OUTDATED = Problem("outdated", _("Another phone has just changed this game, so your change was not saved."))
 GAME_OVER = Problem("game-over", _("This game is over. To continue, reopen it or add one more round."))
+GAME_TOO_LARGE = Problem(
+    "too-many-entries", _("This game has had too many changes to take another. Start a rematch to continue.")
+)
 TOO_MANY_ROUNDS = Problem(
     "too-many-rounds", _("A game can have at most {most} rounds. Start a rematch to continue.", most=MOST_ROUNDS)
 )

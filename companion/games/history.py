@@ -1,14 +1,21 @@
-"""Replays a game's changes, which gives its setup, its rounds, its score, and what Undo and Redo would do."""
+"""Replays a game's changes, which gives its setup, its rounds, its score, and what Undo and Redo would do.
+
+It also gives what the game adds to the standings: a *tally* for each seat and each day.
+"""
 
 from bisect import bisect_left, insort
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import NamedTuple
 
 from companion.games.changes import Change, DeclaredOpening, OpeningKey, SavedRound, Setup
-from companion.games.tallies import Tallies, add_round, from_paper
-from companion.rules.rounds import Round, RoundEntry, is_redealt
-from companion.rules.scoring import MOST_ROUNDS, Score, score_game
+from companion.rules.rounds import NOT_COUNTED, Round, RoundEntry, is_fined, is_redealt, tiles_on
+from companion.rules.scoring import MOST_ROUNDS, Score, ScoredRound, score_game
+from companion.rules.tiles import JOKER
+
+WON = "W"
+LOST = "-"
 
 
 class Step(NamedTuple):
@@ -41,6 +48,29 @@ class RoundHistory(NamedTuple):
             if revision.entry:
                 return revision.entry
         return self.saved.entry
+
+
+class Tally(NamedTuple):
+    """One player's day in one game. A round is named by its `place` in the game's history."""
+
+    paper_points: int = 0
+    paper_wins: int = 0
+    began_at: float = 0  # when the first round was saved, which puts the games of one day in order
+    first_place: int = 0
+    outcomes: str = ""  # WON or LOST for each round
+    rounds: int = 0
+    rounds_won: int = 0
+    points: int = 0
+    best: int = 0  # the most points in one round
+    best_place: int = 0
+    dearest: int = 0  # the most that one rack cost
+    dearest_place: int = 0
+    racks: int = 0  # times caught with a rack that was counted
+    racks_worth: int = 0
+    jokers: int = 0
+
+
+Tallies = dict[tuple[date, int], Tally]  # by day and seat
 
 
 @dataclass
@@ -197,10 +227,10 @@ def _add_score(history: History, earlier: History) -> None:
     else:
         scored = 0
         history.score = score_game(setup.terms, history.current_rounds)
-        history.tallies = from_paper(setup)
+        history.tallies = _tallies_from_paper(setup)
     for saved, row in zip(history.current_rounds[scored:], history.score.rows[scored:], strict=True):
         if row.counted:
-            add_round(history.tallies, setup, row, history.rounds[saved.id].place, history.saved_at(saved.id))
+            _tally_round(history.tallies, setup, row, history.rounds[saved.id].place, history.saved_at(saved.id))
 
 
 def moved_openings(old: History, new: History) -> tuple[DeclaredOpening, ...]:
@@ -268,3 +298,50 @@ def _openings_removed_with(round_id: str, removal: Step) -> list[DeclaredOpening
     ids = [saved.id for saved in removal.change.rounds]
     number = removal.round_numbers[ids.index(round_id)]
     return [opening for opening in removal.before.openings if opening.round == number and not opening.removed]
+
+
+def _tallies_from_paper(setup: Setup) -> Tallies:
+    """Returns the tallies before the first round. A newcomer's first total is a handicap, and is left out."""
+    tallies = {}
+    for number, seat in enumerate(setup.seats):
+        if not seat.joined:
+            tallies[setup.date, number] = Tally(paper_points=seat.carried, paper_wins=seat.carried_wins)
+    if all(tally == Tally() for tally in tallies.values()):
+        return {}
+    return tallies
+
+
+def _tally_round(tallies: Tallies, setup: Setup, row: ScoredRound, place: int, saved_at: float) -> None:
+    """Adds a round that counts to the tallies of those who played it."""
+    entry = row.played.entry
+    day = row.played.date or setup.date
+    for seat in entry.present:
+        won = seat in row.result.winners
+        points = row.result.points[seat] or 0
+        cost = row.result.costs[seat] or 0
+        rack = entry.racks[seat] if isinstance(entry, Round) else NOT_COUNTED
+        if is_fined(rack, setup.rules):  # a fine is not a rack
+            rack = NOT_COUNTED
+            cost = 0
+        dearest = cost
+        if not isinstance(entry, Round) and not won:  # only the points are known
+            dearest = abs(points)
+
+        tally = tallies.get((day, seat), Tally())
+        tallies[day, seat] = Tally(
+            paper_points=tally.paper_points,
+            paper_wins=tally.paper_wins,
+            began_at=tally.began_at if tally.rounds else saved_at,
+            first_place=tally.first_place if tally.rounds else place,
+            outcomes=tally.outcomes + (WON if won else LOST),
+            rounds=tally.rounds + 1,
+            rounds_won=tally.rounds_won + won,
+            points=tally.points + points,
+            best=max(points, tally.best),
+            best_place=place if points > tally.best else tally.best_place,
+            dearest=max(dearest, tally.dearest),
+            dearest_place=place if dearest > tally.dearest else tally.dearest_place,
+            racks=tally.racks + (cost > 0),
+            racks_worth=tally.racks_worth + cost,
+            jokers=tally.jokers + tiles_on(rack).count(JOKER),
+        )

@@ -16,26 +16,34 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, Select, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
 from companion.games.at_table import AtTable, FromEvening, ask_evening, keep_evening_in_step, mark_evenings_changed
 from companion.games.changes import Change
-from companion.games.game import GameKey, GameRecord, new_version, scores_version
-from companion.games.history import History, replay
-from companion.games.tallies import Tallies
+from companion.games.game import GAME_TOO_LARGE, GameKey, GameRecord, new_version, scores_version
+from companion.games.history import History, Tallies, replay
 from companion.rules.editions import Edition
 from companion.rules.house_rules import scoring_system
+from companion.rules.language import _
 from companion.rules.names import name_key, search_key
-from companion.rules.problems import NotFound
+from companion.rules.problems import NotFound, Problem, Refused
 from companion.rules.timer import Tap
 from companion.storage.database import db, reading, writing
-from companion.storage.limits import require_room
 from companion.storage.links import GONE
 from companion.storage.models import Game, Player, Scorebook, Setting, StoredChange, StoredSeat, StoredTally
 from companion.storage.values import adapter
 
 Arguments = ParamSpec("Arguments")
 Columns = dict[str, Any]
+
+# Saving and importing obey the same limits, so whatever is exported can come back. A club that fills ten tables three
+# times every week makes 31,200 games and about 45 MB in twenty years.
+MOST_GAMES = 50_000
+LARGEST_GAME = 5_000_000  # bytes of history
+LARGEST_SCOREBOOK = 150_000_000
+SCOREBOOK_FULL = Problem(
+    "scorebook-full", _("This scorebook has no room for more games. Delete some permanently, or start a new scorebook.")
+)
 
 BATCH = 500  # games that are held in memory at once
 CACHED_CHANGES = 25_000
@@ -48,6 +56,7 @@ _OWN_COLUMNS = ("uid", "series", "score_link", "watch_link", "version", "in_stat
 # Every saved round runs these, so they are built only once.
 _BY_KEY = select(Game).where(Game.id == bindparam("game"), Game.scorebook_id == bindparam("scorebook"))
 _DROP_TALLY = delete(StoredTally).where(StoredTally.game_id == bindparam("game"), StoredTally.day == bindparam("on"))
+_USED = select(func.count(), func.coalesce(func.sum(Game.size), 0)).where(Game.scorebook_id == bindparam("scorebook"))
 _RECENT = (
     select(Game.id, Game.version)
     .where(Game.scorebook_id == bindparam("scorebook"), Game.series == bindparam("series"))
@@ -263,6 +272,15 @@ def save_game(old: GameRecord, new: GameRecord) -> GameRecord:
         db.session.expire_all()
         return load_game(new.key)
     return new
+
+
+def require_room(scorebook_id: int, *game_sizes: int) -> None:
+    """Raises Refused if a limit is passed. `game_sizes` are the new sizes of the games that grew."""
+    if max(game_sizes, default=0) > LARGEST_GAME:
+        raise Refused(GAME_TOO_LARGE)
+    games, size = db.session.execute(_USED, {"scorebook": scorebook_id}).one()
+    if games > MOST_GAMES or size > LARGEST_SCOREBOOK:
+        raise Refused(SCOREBOOK_FULL)
 
 
 def touch_series(game: GameRecord) -> None:

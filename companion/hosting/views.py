@@ -3,7 +3,7 @@
 import re
 from secrets import compare_digest
 
-from flask import Blueprint, Response, abort, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from companion.hosting.backups import list_backups
@@ -14,7 +14,7 @@ from companion.hosting.households import (
 )
 from companion.rules.language import _
 from companion.storage.links import TOKEN, erase_scorebook, follow_scorebook_link
-from companion.web.access import url_to_share
+from companion.web.access import go_to, url_to_share
 from companion.web.phone import notify
 
 blueprint = Blueprint("host", __name__)
@@ -53,7 +53,7 @@ def overview(key: str) -> str:
 @blueprint.post("/host/<token:key>/invite")
 def invite(key: str) -> ResponseReturnValue:
     scorebook = invite_household()
-    return redirect(url_for("host.overview", key=key, new=scorebook.id, _anchor="new"), 303)
+    return go_to("host.overview", key=key, new=scorebook.id, _anchor="new")
 
 
 @blueprint.post("/host/<token:key>/remove")
@@ -65,4 +65,4 @@ def remove(key: str) -> ResponseReturnValue:
         abort(409, _("That scorebook no longer exists, or has a new link. Nothing was deleted."))
     erase_scorebook(scorebook.id)
     notify(_("The scorebook was deleted permanently."))
-    return redirect(url_for("host.overview", key=key), 303)
+    return go_to("host.overview", key=key)

@@ -1,5 +1,8 @@
-"""Answers with a sheet on the right paper, and works out how its content fits."""
+"""Answers with a sheet on the right paper or writes it as CSV, and works out how its content fits."""
 
+import csv
+import io
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -28,6 +31,14 @@ MOST_ROOMY_ROUNDS = 50  # a longer record has a plain line for each round, which
 ROUNDS_IN_A_PART = 500
 SPARE_ROUNDS = 6  # blank lines under a running game that has no fixed length
 MOST_SPARE_ROUNDS = 30
+
+_NEEDS_APOSTROPHE = re.compile(
+    r"""
+    ^(?=[^\w\[]|[\d_])        # the start of a text that begins with neither a letter nor [
+    | (?<=[;\t\n])(?=[-+=@']) # a formula after a separator, where some spreadsheets start a new cell
+    """,
+    re.VERBOSE,
+)
 
 
 class Blank(NamedTuple):
@@ -150,3 +161,21 @@ def type_size(text: Markup, large: int, medium: int, paragraph: int = 0) -> str:
 
 def _width(names: Sequence[str]) -> int:
     return max(map(len, names)) * len(names)
+
+
+def write_csv(rows: Sequence[Sequence[object]]) -> bytes:
+    """Returns the file, with every row as wide as the widest."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    width = max(map(len, rows))
+    for row in rows:
+        cells = [_kept_as_text(cell) for cell in row]
+        writer.writerow(cells + [""] * (width - len(row)))
+    return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def _kept_as_text(cell: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from reading text as a formula, a number or a date."""
+    if not isinstance(cell, str):
+        return cell
+    return _NEEDS_APOSTROPHE.sub("'", cell)

@@ -1,16 +1,23 @@
-"""What a check's page says to each kind of question."""
+"""What a check says to each kind of question. One that may have to search for long runs in a worker process."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from companion.referee import searches
+from companion import workers
 from companion.referee.forms import CheckForm
-from companion.rules import Edition, Play, check_opening, check_rack
-from companion.rules.checks import check_table, played_between
+from companion.rules import Edition, Play, check_opening, check_rack, check_turn, find_opening, find_play
+from companion.rules.checks import Turn, check_table, played_between
 from companion.rules.finder import require_finder
-from companion.rules.problems import Problem, Verdict
-from companion.rules.sets import AFTER_13, TileSet, box_problems, cut_into_sets, table_of
-from companion.rules.tiles import Tile, Tiles
+from companion.rules.problems import Problem, Verdict, refuse
+from companion.rules.sets import AFTER_13, TileSet, cut_into_sets, lay_out_all, set_problems, table_of
+from companion.rules.tiles import Tile, Tiles, box_problems
+from companion.web.limits import queued
+
+Found = TypeVar("Found")
+
+SECONDS_FOR_A_SEARCH = 30
+_searches = workers.Lane(megabytes=20)
 
 
 class JudgedSet(NamedTuple):
@@ -95,7 +102,7 @@ def _rack(form: CheckForm, rules: Edition) -> Answer | None:
     count = check_rack(rack, rules, form.declared.data)
     if not rules.has_opening or box_problems(rack, rules.box) or any(tile.lacks_colour for tile in rack):
         return Answer("rack", rules, count)
-    return Answer("rack", rules, count, searched=True, found=searches.best_opening(rack, rules))
+    return Answer("rack", rules, count, searched=True, found=best_opening(rack, rules))
 
 
 def _table(form: CheckForm, rules: Edition, zone: str) -> Answer | None:
@@ -117,7 +124,7 @@ def _turn(form: CheckForm, rules: Edition) -> Answer | None:
     if table_of(before) == table_of(after) or not (before or may_be_first):
         return _table(form, rules, "after")
     played = played_between(before, after)
-    turn = searches.judge_turn(before, played, after, rules, opened=opened, unlocked=unlocked)
+    turn = judge_turn(before, played, after, rules, opened=opened, unlocked=unlocked)
     if not turn.legal and not check_table(before, rules, "table").legal:
         return _table(form, rules, "table")  # it was misread or mistyped, and nobody should be fined for that
     return Answer("turn", rules, turn, "after", turn.sets, played)
@@ -129,5 +136,32 @@ def _play(form: CheckForm, rules: Edition) -> Answer | None:
     table = _table(form, rules, "table")
     if not form.rack_tiles or (table and table.verdict.problems):
         return table
-    found = searches.best_play(form.sets_in("table"), form.rack_tiles, rules, opened=not form.not_opened.data)
+    found = best_play(form.sets_in("table"), form.rack_tiles, rules, opened=not form.not_opened.data)
     return Answer("play", rules, Verdict(()), found=found)
+
+
+def judge_turn(
+    before: Sequence[Tiles], played: Tiles, after: Sequence[Tiles], rules: Edition, *, opened: bool, unlocked: bool
+) -> Turn:
+    """Returns the verdict on a turn. Only a turn that opens needs a search."""
+    if opened:
+        return check_turn(before, played, after, rules, opened, unlocked)
+    return _in_worker(check_turn, before, played, after, rules, opened, unlocked)
+
+
+def best_opening(rack: Tiles, rules: Edition) -> Play | None:
+    """Returns the rack's highest opening, or None if it has none."""
+    return _in_worker(find_opening, rack, rules)
+
+
+def best_play(table: Sequence[Tiles], rack: Tiles, rules: Edition, *, opened: bool) -> Play | None:
+    """Returns the play that lays the most tiles, or None. Raises Refused if a set on the table is not valid."""
+    require_finder(rules)
+    # A "no" about a mistyped table would prove nothing about the real one.
+    refuse(set_problems(lay_out_all(table, rules), rules, "table"))
+    return _in_worker(find_play, table, rack, rules, opened)
+
+
+def _in_worker(search: Callable[..., Found], *arguments: object) -> Found:
+    with queued("searches"):
+        return _searches.run(SECONDS_FOR_A_SEARCH, search, *arguments)

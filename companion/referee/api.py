@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, GetPydanticSchema
 from pydantic_core import core_schema
 
 from companion.games.changes import RackTotal
-from companion.referee import searches
+from companion.referee import answers
 from companion.rules import EDITIONS, Edition, Play, checks, with_house_rules
 from companion.rules.notation import format_sets, format_tiles, parse_sets, parse_tiles
 from companion.rules.sets import TileSet
@@ -90,7 +90,7 @@ def check_rack() -> Json:
 @blueprint.post("/turn")
 def check_turn() -> Json:
     body = json_body(TurnBody)
-    verdict = searches.judge_turn(
+    verdict = answers.judge_turn(
         body.before, body.played, body.after, body.rules, opened=body.opened, unlocked=body.unlocked
     )
     penalty = None
@@ -107,14 +107,14 @@ def check_turn() -> Json:
 @blueprint.post("/best-opening")
 def best_opening() -> Json:
     body = json_body(BestOpeningBody)
-    found = searches.best_opening(body.rack, body.rules)
+    found = answers.best_opening(body.rack, body.rules)
     return {"can_open": found is not None} | _play_json(found)
 
 
 @blueprint.post("/play")
 def best_play() -> Json:
     body = json_body(PlayBody)
-    found = searches.best_play(body.table, body.rack, body.rules, opened=body.opened)
+    found = answers.best_play(body.table, body.rack, body.rules, opened=body.opened)
     return {"can_play": found is not None} | _play_json(found)
 
 

@@ -8,13 +8,13 @@ from flask.typing import ResponseReturnValue
 from companion.games import rounds
 from companion.games.access import KnownGame, running_game, scorer
 from companion.games.rules_form import Chosen, chosen_rules, names_rules
-from companion.games.views import to_board
 from companion.referee.answers import answer_to
 from companion.referee.forms import FIELDS, asked
 from companion.rules.checks import turn_kind
 from companion.rules.problems import Problem
 from companion.rules.summary import summarise
 from companion.storage.values import decode
+from companion.web.access import go_to
 
 blueprint = Blueprint("referee", __name__)
 
@@ -70,13 +70,13 @@ def _tiles_at_fault(problems: Iterable[Problem]) -> dict[str, list[str]]:
 @blueprint.post("/g/<token:link>/openings")
 def record_opening(link: str) -> ResponseReturnValue:
     rounds.record_opening(scorer(link), _posted_opening())
-    return to_board()
+    return go_to("game.board")
 
 
 @blueprint.post("/g/<token:link>/openings/remove")
 def remove_opening(link: str) -> ResponseReturnValue:
     rounds.remove_opening(scorer(link), _posted_opening())
-    return to_board()
+    return go_to("game.board")
 
 
 def _posted_opening() -> rounds.OpeningJson:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from companion.games.chart import FEWEST_POINTS, MOST_POINTS, Chart, chart_days
-from companion.games.tallies import WON
+from companion.games.history import WON
 from companion.rules.editions import MOST_SEATS, Edition
 from companion.scorebook.standings import Period, PlayerLine, standings, tallies_in, until_changed
 from companion.storage.database import db, reading

@@ -15,8 +15,9 @@ from companion.rules.names import name_key
 from companion.rules.problems import NotFound, Problem, Refused
 from companion.storage import values
 from companion.storage.database import db, reading, writing
-from companion.storage.limits import MOST_SAVED_RULES, TOO_MANY_RULES
 from companion.storage.models import SavedRules
+
+MOST_SAVED_RULES = 5_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ def add_saved_rules(scorebook_id: int, new: Iterable[NamedRules]) -> None:
         if key in known:
             continue
         if len(known) >= MOST_SAVED_RULES:
-            raise Refused(TOO_MANY_RULES)
+            why = _("A scorebook holds at most {most} saved house rules.", most=MOST_SAVED_RULES)
+            raise Refused(Problem("scorebook-full", why))
         known[key] = each.rules
         row = SavedRules(
             scorebook_id=scorebook_id, name=name, name_key=key, edition_key=each.edition, house_rules=each.house_rules

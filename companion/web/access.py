@@ -5,14 +5,15 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Flask, current_app, g, request, url_for
+from flask import Flask, current_app, g, redirect, request, url_for
+from werkzeug import Response
 from werkzeug.routing import BaseConverter
 
 from companion.rules.language import _
 from companion.rules.problems import Denied, Problem
 from companion.storage.links import TOKEN, follow_scorebook_link
 from companion.storage.models import Scorebook
-from companion.web.phone import cookie, device, remember, remembered
+from companion.web.phone import asks_for_page, cookie, name_the_device, remember, remembered
 
 SCOREBOOK_COOKIE = "companion-scorebook"
 EARLIER_COOKIE = "companion-earlier-scorebooks"  # their links, so that switching to another loses none
@@ -23,21 +24,11 @@ class TokenConverter(BaseConverter):
     regex = TOKEN
 
 
-def asks_for_page() -> bool:
-    """Tells a browser that opens a page from a script or a program, which accept anything."""
-    return "text/html" in request.headers.get("Accept", "")
-
-
 def install(app: Flask) -> None:
     app.url_map.converters["token"] = TokenConverter
     app.add_template_global(lambda: remembered(SCOREBOOK_COOKIE), "has_scorebook")
     app.add_template_global(asks_for_page)
-
-    @app.before_request
-    def name_the_device() -> None:
-        """The very first page does it. Else the pages that it fetches side by side would each make up another id."""
-        if asks_for_page():
-            device()
+    app.before_request(name_the_device)
 
     @app.url_defaults
     def stay_in_game(endpoint: str, values: dict[str, Any]) -> None:
@@ -99,3 +90,8 @@ def _is_local(url: str) -> bool:
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:
         return host == "localhost"
+
+
+def go_to(endpoint: str, **values: Any) -> Response:
+    """Leads the browser on to that page. After a form, a reload then sends nothing again."""
+    return redirect(url_for(endpoint, **values), 303)

@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 from companion.rules.language import Text, _, for_programs
 from companion.rules.problems import Conflict, Denied, NotFound, Problem, Refused, TooLarge
 from companion.storage.database import Replaced, means_damage
-from companion.web.access import asks_for_page
+from companion.web.phone import asks_for_page
 from companion.workers import WorkFailed
 
 _STATUSES = {Conflict: 409, NotFound: 404, Denied: 403, TooLarge: 413}

@@ -42,6 +42,17 @@ def remember(name: str, value: str | None) -> None:
         return response
 
 
+def asks_for_page() -> bool:
+    """Tells a browser that opens a page from a script or a program, which accept anything."""
+    return "text/html" in request.headers.get("Accept", "")
+
+
+def name_the_device() -> None:
+    """The very first page does it. Else the pages that it fetches side by side would each make up another id."""
+    if asks_for_page():
+        device()
+
+
 def device() -> str:
     """Tells this phone's changes from the others'. It grants nothing."""
     if "device" not in g:

@@ -17,8 +17,8 @@ import psutil
 from companion.exchange.scorebook_file import LARGEST_FILE
 from companion.exchange.spreadsheets.grid import MOST_ROWS, MOST_UNPACKED
 from companion.games.game import MOST_CHANGES
+from companion.games.store import MOST_GAMES
 from companion.rules.scoring import MOST_ROUNDS
-from companion.storage.limits import MOST_GAMES
 from tests.benchmarks.timing import NAMES, Caller, milliseconds, random_racks, serving
 
 SHEET = "/api/import?edition=classic"

@@ -107,7 +107,6 @@ def test_other_numbers_beside_penalties_do_not_become_a_player(others):
     [
         ("Gus,Mia\n41,0\n0,12\n", "scores", "winner-points", {"Gus": 41, "Mia": 12}),
         ("Nr,A,B\n1,0,58\n2,45,0\nTotal,13,-13\n", "scores", "penalties", {"A": 13, "B": -13}),
-        ("Nr,A,B\n1,20,-20\n2,31,-31\n3,25,-25\nTotal,76,-76\n", "scores", "points", {"A": 76, "B": -76}),
         ("Gus,Mia\n41,\n,12\n", "scores", "penalties", {"Gus": -29, "Mia": 29}),
         ("Gus,Mia\n1,0\n0,1\n1,0\n", "scores", "penalties", {"Gus": -1, "Mia": 1}),
         ("Gus,Mia\n20,-20\n31,-31\n25,-25\n", "scores", "running-totals", {"Gus": 25, "Mia": -25}),

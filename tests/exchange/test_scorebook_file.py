@@ -10,12 +10,12 @@ from companion.clubs.evening import newest_evening
 from companion.clubs.organising import seat_tables, swap_players
 from companion.exchange import importing, scorebook_file
 from companion.exchange.matching import Matcher
+from companion.games import store
 from companion.games.starting import NewGame, new_game
 from companion.hosting.households import households
 from companion.rules.problems import TooLarge
 from companion.scorebook import saved_rules
 from companion.scorebook.views.home import summarise
-from companion.storage import limits
 from companion.storage.database import db, reading
 from companion.storage.links import follow_scorebook_link
 from companion.storage.models import Game, Player, Scorebook
@@ -182,7 +182,7 @@ def test_a_large_file_is_imported_apart_while_a_page_shows_the_progress(host, gu
 
 def test_saving_and_importing_obey_the_same_limits(host, guest, monkeypatch):
     file = many_games(host, 3)
-    monkeypatch.setattr(limits, "MOST_GAMES", 3)
+    monkeypatch.setattr(store, "MOST_GAMES", 3)
     monkeypatch.setattr(scorebook_file, "MOST_GAMES", 3)
     host.starts(players=["Eli", "Fay"])
     assert "no room for more games" in brings(host, file)
@@ -190,16 +190,16 @@ def test_saving_and_importing_obey_the_same_limits(host, guest, monkeypatch):
     assert codes(guest.post("/api/games", json={"edition": "xp", "players": ["A", "B"]})) == ["scorebook-full"]
 
     game = host.starts()
-    monkeypatch.setattr(limits, "LARGEST_GAME", 600)
+    monkeypatch.setattr(store, "LARGEST_GAME", 600)
     assert codes(game.change(note="n" * 600)) == ["too-many-entries"]
-    monkeypatch.setattr(limits, "LARGEST_SCOREBOOK", 1000)
+    monkeypatch.setattr(store, "LARGEST_SCOREBOOK", 1000)
     assert codes(game.record(BOOKLET[0])) == ["scorebook-full"]
     assert game.state["rounds"] == []
 
 
 def test_a_game_far_past_the_limit_is_refused_before_it_is_read(host):
     file = many_games(host, 2)
-    file["games"][1]["changes"] = ["x" * 1000] * (limits.LARGEST_GAME // 450)
+    file["games"][1]["changes"] = ["x" * 1000] * (store.LARGEST_GAME // 450)
     with pytest.raises(TooLarge, match="too many changes"):
         scorebook_file.read_scorebook(io.BytesIO(json.dumps(file).encode()))
 

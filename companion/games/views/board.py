@@ -20,10 +20,9 @@ from companion.games.display import corrected_seats, cut_names, fresh_step, lett
 from companion.games.game import GameRecord
 from companion.games.starting import latest_rematch
 from companion.games.store import get_game
-from companion.games.views import to_board
 from companion.games.wording import describe, entry_in_words, names_at, rack_in_words, rules_line
 from companion.rules.language import _
-from companion.web.access import url_to_share
+from companion.web.access import go_to, url_to_share
 from companion.web.phone import notify, remember, remembered
 
 blueprint = Blueprint("game", __name__, url_prefix="/g/<token:link>")
@@ -77,7 +76,7 @@ def changes(link: str) -> str:
 def undo(link: str, direction: str) -> ResponseReturnValue:
     step = rounds.undo if direction == "undo" else rounds.redo
     step(scorer(link), request.form.get("steps", 0, type=int))
-    return redirect(url_for("game.changes"), 303) if "stay" in request.form else to_board()
+    return go_to("game.changes") if "stay" in request.form else go_to("game.board")
 
 
 @blueprint.get("/share")
@@ -111,7 +110,7 @@ def replace_link(link: str, kind: str) -> ResponseReturnValue:
         )
     else:
         notify(_("The link was replaced. The old link no longer works."))
-    return redirect(url_for("game.share", link=game.score_link), 303)
+    return go_to("game.share", link=game.score_link)
 
 
 def evening_url(game: GameRecord) -> str | None:

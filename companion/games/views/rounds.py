@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from wtforms import SelectMultipleField
 
@@ -17,7 +17,6 @@ from companion.games.merging import Undecided
 from companion.games.saving import save_rounds
 from companion.games.store import get_game
 from companion.games.timer import TapJson, tap_timer
-from companion.games.views import to_board
 from companion.games.wording import compared_racks, sums_of
 from companion.rules.language import _
 from companion.rules.problems import Conflict, Problem
@@ -25,6 +24,7 @@ from companion.rules.rounds import seated
 from companion.rules.timer import ACTIONS
 from companion.storage import values
 from companion.storage.links import new_link
+from companion.web.access import go_to
 from companion.web.forms import ChoiceField, Form, NumberField
 from companion.web.phone import today
 
@@ -69,7 +69,7 @@ def _round_form(
                 question = undecided.question
                 asking = MergeForm.asking(question, sent)
                 return render_template("games/merge.html", form=asking, question=question), 409
-            return to_board()
+            return go_to("game.board")
     return render_template("games/round_form.html", game=game, form=form, correcting=correcting), form.status
 
 
@@ -98,7 +98,7 @@ def merge(link: str) -> ResponseReturnValue:
             return render_template("games/merge.html", form=form, question=question)
         form = MergeForm.asking(question, sent)
         return render_template("games/merge.html", form=form, question=question, asked_again=True), 409
-    return to_board()
+    return go_to("game.board")
 
 
 @blueprint.get("/rounds/<int:place>")
@@ -131,7 +131,7 @@ def remove_round(link: str, place: int) -> ResponseReturnValue:
     key = scorer(link)
     saved = _round_at(get_game(key), place)
     rounds.correct_round(key, saved.id, entry=None, versions=[request.form.get("version", "")])
-    return to_board()
+    return go_to("game.board")
 
 
 @blueprint.post("/rounds/<int:place>/put-back")
@@ -139,7 +139,7 @@ def put_round_back(link: str, place: int) -> ResponseReturnValue:
     key = scorer(link)
     saved = _round_at(get_game(key), place)
     rounds.put_back(key, saved.id)
-    return to_board()
+    return go_to("game.board")
 
 
 @blueprint.post("/rounds/<int:place>/date")
@@ -151,7 +151,7 @@ def redate_round(link: str, place: int) -> ResponseReturnValue:
     if not form.validate():
         return _round_page(game, saved, form), form.status
     rounds.redate_round(key, saved.id, form.date.data or today())
-    return redirect(url_for("rounds.show_round", place=place), 303)
+    return go_to("rounds.show_round", place=place)
 
 
 class TapForm(Form):
@@ -168,7 +168,7 @@ def clock(link: str) -> ResponseReturnValue:
         with form.showing_problems():
             tap = {"action": form.tap.data, "taps": form.taps.data, "seats": form.seats.data or None}
             tap_timer(key, values.decode(TapJson, tap))
-            return redirect(url_for("rounds.clock"), 303)
+            return go_to("rounds.clock")
     game = get_game(key)
     page = page_of_rounds(game, None)
     facts = pad_facts(game, page.rounds)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.games import starting
@@ -31,12 +31,11 @@ from companion.games.setup_forms import (
 )
 from companion.games.starting import Rematch, rematch_of, start_rematch
 from companion.games.store import get_game
-from companion.games.views import to_board
 from companion.rules.language import _
 from companion.rules.rounds import PointsRound, Total
 from companion.scorebook.players import recent_names
 from companion.scorebook.saved_rules import list_saved_rules, require_free_name, save_rules
-from companion.web.access import own_scorebook
+from companion.web.access import go_to, own_scorebook
 from companion.web.forms import as_typed
 from companion.web.limits import count
 from companion.web.phone import notify, remember, remembered, today
@@ -61,7 +60,7 @@ def new_game() -> ResponseReturnValue:
             scorebook, game = start_own_game(game)
             if form.named_rules:
                 save_rules(scorebook.id, form.named_rules)
-            return to_board(game.score_link)
+            return go_to("game.board", link=game.score_link)
     return render_template("games/new.html", form=form, earlier=earlier), form.status
 
 
@@ -72,7 +71,7 @@ def settings(link: str) -> ResponseReturnValue:
     form = DetailsForm(obj=game.setup, since=len(game.history.steps))
     if form.validate_on_submit():
         change_settings(key, form.edits(game))
-        return to_board()
+        return go_to("game.board")
     return render_template("games/settings.html", game=game, owner=owns(key), form=form), form.status
 
 
@@ -92,7 +91,7 @@ def change_rules(link: str) -> ResponseReturnValue:
             comparison = compare(game, with_settings(game, edits))
             if comparison is None or form.confirmed.data == version:
                 change_settings(key, edits, [game.version])
-                return to_board()
+                return go_to("game.board")
     page = render_template("games/rules.html", game=game, form=form, comparison=comparison, version=version)
     return page, form.status
 
@@ -100,19 +99,19 @@ def change_rules(link: str) -> ResponseReturnValue:
 @blueprint.post("/g/<token:link>/end")
 def end(link: str) -> ResponseReturnValue:
     change_settings(scorer(link), Settings(ended=True))
-    return to_board()
+    return go_to("game.board")
 
 
 @blueprint.post("/g/<token:link>/play-on")
 def one_more_round(link: str) -> ResponseReturnValue:
     play_on(scorer(link))
-    return to_board()
+    return go_to("game.board")
 
 
 @blueprint.post("/g/<token:link>/statistics")
 def statistics(link: str) -> ResponseReturnValue:
     count_in_statistics(owner(link), request.form.get("counts") == "yes")
-    return redirect(url_for("setup.settings", _anchor="keeping"), 303)
+    return go_to("setup.settings", _anchor="keeping")
 
 
 @blueprint.post("/g/<token:link>/delete")
@@ -121,7 +120,7 @@ def delete(link: str) -> ResponseReturnValue:
     if remembered(GAME_COOKIE) == link:
         remember(GAME_COOKIE, None)
     notify(_("The game was deleted."), undo=url_for("results.restore_game", uid=game.uid))
-    return redirect(url_for("results.history"), 303)
+    return go_to("results.history")
 
 
 @blueprint.route("/g/<token:link>/players", methods=["GET", "POST"])
@@ -136,14 +135,14 @@ def players(link: str) -> ResponseReturnValue:
         if meant:
             with form.showing_problems():
                 join(key, meant[0], handicap=None if game.at_table else form.carried.data)
-                return to_board()
+                return go_to("game.board")
     return render_template("games/players.html", game=game, form=form, earlier=others), form.status
 
 
 @blueprint.post("/g/<token:link>/players/<int:seat>")
 def leave_or_return(link: str, seat: int) -> ResponseReturnValue:
     set_left(scorer(link), seat, left=request.form.get("left") == "yes")
-    return to_board()
+    return go_to("game.board")
 
 
 @blueprint.route("/g/<token:link>/players/names", methods=["GET", "POST"])
@@ -163,7 +162,7 @@ def names(link: str) -> ResponseReturnValue:
         if meant is not None:
             with form.showing_problems():
                 reseat(key, dict(zip(edited, meant, strict=True)))
-                return to_board()
+                return go_to("game.board")
     return render_template("games/names.html", game=game, form=form, owner=owns(key), earlier=others), form.status
 
 
@@ -171,7 +170,7 @@ def names(link: str) -> ResponseReturnValue:
 def rematch(link: str) -> ResponseReturnValue:
     key = scorer(link)
     count("games")
-    return to_board(start_rematch(key, Rematch(), today()).score_link)
+    return go_to("game.board", link=start_rematch(key, Rematch(), today()).score_link)
 
 
 @blueprint.route("/g/<token:link>/rematch/new", methods=["GET", "POST"])
@@ -186,7 +185,7 @@ def changed_rematch(link: str) -> ResponseReturnValue:
     if settings:
         count("games")
         with form.showing_problems():
-            return to_board(start_rematch(key, settings, today()).score_link)
+            return go_to("game.board", link=start_rematch(key, settings, today()).score_link)
     return render_template("games/new.html", form=form, earlier=earlier, rematch=True), form.status
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import func, select
 from wtforms import StringField
@@ -22,6 +22,7 @@ from companion.storage.models import Game, Scorebook
 from companion.web.access import (
     SCOREBOOK_COOKIE,
     earlier_scorebooks,
+    go_to,
     own_scorebook,
     remember_earlier,
     required_scorebook,
@@ -154,7 +155,7 @@ def join(link: str) -> ResponseReturnValue:
             return render_template("scorebook/join.html", opened=summarise(joining), in_use=summarise(in_use))
         remember_earlier(in_use)
     remember(SCOREBOOK_COOKIE, joining.link)
-    return redirect(url_for("scorebook.home"), 303)
+    return go_to("scorebook.home")
 
 
 @blueprint.post("/scorebook/link")
@@ -162,7 +163,7 @@ def replace_link() -> ResponseReturnValue:
     scorebook = replace_scorebook_link(required_scorebook().id)
     remember(SCOREBOOK_COOKIE, scorebook.link)
     notify(_("The scorebook and all its games now have new links. Only this phone has them."))
-    return redirect(url_for("scorebook.show"), 303)
+    return go_to("scorebook.show")
 
 
 @blueprint.post("/scorebook/erase")
@@ -174,4 +175,4 @@ def erase() -> ResponseReturnValue:
     for cookie in (SCOREBOOK_COOKIE, GAME_COOKIE, WATCH_COOKIE):
         remember(cookie, None)
     notify(_("The scorebook was deleted permanently."))
-    return redirect(url_for("scorebook.home"), 303)
+    return go_to("scorebook.home")

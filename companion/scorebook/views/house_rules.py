@@ -1,12 +1,12 @@
 """The page on which house rules are saved, changed and deleted."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.games.rules_form import SavedRulesForm
 from companion.rules.language import _
 from companion.scorebook import saved_rules
-from companion.web.access import required_scorebook
+from companion.web.access import go_to, required_scorebook
 from companion.web.forms import as_typed
 from companion.web.phone import notify
 
@@ -32,7 +32,7 @@ def house_rules() -> ResponseReturnValue:
             else:
                 saved_rules.save_rules(scorebook.id, new)
                 notify(said)
-            return redirect(url_for("saved_rules.house_rules"), 303)
+            return go_to("saved_rules.house_rules")
     return render_template("scorebook/house_rules.html", form=form, saved=saved, editing=editing), form.status
 
 
@@ -41,7 +41,7 @@ def forget_rules() -> ResponseReturnValue:
     gone = saved_rules.forget_rules(required_scorebook().id, request.form.get("name", ""))
     said = _("The house rules “{name}” were deleted.", name=gone.name)
     notify(said, undo=url_for("saved_rules.house_rules"), **_fields(gone))
-    return redirect(url_for("saved_rules.house_rules"), 303)
+    return go_to("saved_rules.house_rules")
 
 
 def _fields(rules: saved_rules.NamedRules) -> dict[str, str]:

@@ -1,13 +1,13 @@
 """The page on which players are renamed and merged."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import StringField
 
 from companion.rules.language import _
 from companion.scorebook.players import list_merges, list_players, merge_players, rename_player, unmerge_players
 from companion.storage import values
-from companion.web.access import required_scorebook
+from companion.web.access import go_to, required_scorebook
 from companion.web.forms import ChoiceField, Fits, Form, NumberField
 from companion.web.phone import notify
 
@@ -50,7 +50,7 @@ def players() -> ResponseReturnValue:
     if sent.validate_on_submit():
         with sent.showing_problems():
             sent.save(scorebook.id)
-            return redirect(url_for("players.players"), 303)
+            return go_to("players.players")
     # Of a player who was merged into a third, the later merge is undone first.
     merges = [each for each in list_merges(scorebook.id) if each.player_id in names]
     page = render_template("scorebook/players.html", names=names, merges=merges, rename=rename, merge=merge)
@@ -62,4 +62,4 @@ def unmerge() -> ResponseReturnValue:
     scorebook = required_scorebook()
     unmerge_players(scorebook.id, values.decode(values.Mark, request.form.get("merge", "")))
     notify(_("The two players are separate again."))
-    return redirect(url_for("players.players"), 303)
+    return go_to("players.players")

@@ -17,7 +17,7 @@ from companion.scorebook.players import list_players
 from companion.scorebook.records import records
 from companion.scorebook.standings import Period, Standings, head_to_head, standings, years_played
 from companion.storage import values
-from companion.web.access import required_scorebook
+from companion.web.access import go_to, required_scorebook
 from companion.web.forms import ChoiceField, Fits, Form, NumberField, PeriodForm
 from companion.web.phone import notify, today
 
@@ -69,14 +69,14 @@ def history() -> ResponseReturnValue:
 def restore_game(uid: str) -> ResponseReturnValue:
     settings.set_deleted(find_game(required_scorebook().id, uid), False)
     notify(_("The game was restored."))
-    return redirect(url_for("results.history"), 303)
+    return go_to("results.history")
 
 
 @blueprint.post("/history/<token:uid>/erase")
 def erase_game(uid: str) -> ResponseReturnValue:
     settings.erase_game(find_game(required_scorebook().id, uid))
     notify(_("The game was deleted permanently."))
-    return redirect(url_for("results.history", deleted=1), 303)
+    return go_to("results.history", deleted=1)
 
 
 class StandingsForm(PeriodForm):

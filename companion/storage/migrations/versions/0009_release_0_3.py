@@ -1,6 +1,7 @@
 """From release 0.2.0 to 0.3.0"""
 
 import json
+import secrets
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,7 +11,7 @@ from companion.rules.editions import EDITIONS
 from companion.rules.house_rules import with_house_rules
 from companion.storage.old_formats import mend_changes, player_named, told_apart
 
-revision = "0008"
+revision = "0009"
 down_revision = "0004"
 
 _CLUBS = sa.text("SELECT scorebook_id, season_first, season_last, season_best FROM clubs")
@@ -21,12 +22,22 @@ _EVENINGS = sa.text(
 _SET_SEASON = sa.text("UPDATE clubs SET season = :season WHERE scorebook_id = :club").bindparams(
     sa.bindparam("season", type_=sa.JSON)
 )
+_MERGED = sa.text(
+    "SELECT DISTINCT scorebook_id, name, merged_from, player_id FROM seats JOIN players ON players.id = merged_from"
+)
+_ADD_MERGE = sa.text("INSERT INTO merges VALUES (:key, :scorebook_id, 0, :name, :player_id, false, false)")
+_ADD_SEATS = sa.text(
+    "INSERT INTO merged_seats SELECT :key, game_id, number FROM seats"
+    " WHERE merged_from = :merged_from AND player_id = :player_id"
+)
 
 
 def upgrade() -> None:
     _mend_games()
     _extend_imports()
     _extend_clubs()
+    _extend_tallies()
+    _record_merges()
 
 
 def _extend_imports() -> None:
@@ -90,7 +101,6 @@ def _mend_games() -> None:
     for game_id, scorebook_id in op.get_bind().exec_driver_sql("SELECT id, scorebook_id FROM games").all():
         seated = _mend_history(tables.tables["changes"], game_id)
         _mend_seats(tables, scorebook_id, game_id, seated)
-    op.execute("DELETE FROM settings WHERE name = 'scoring'")  # so that the app derives everything again
 
 
 def _mend_history(table: sa.Table, game_id: int) -> list[int]:
@@ -115,3 +125,49 @@ def _mend_seats(tables: sa.MetaData, scorebook_id: int, game_id: int, seated: li
             player = player_named(op.get_bind(), players, scorebook_id, name)
             seat = sa.update(seats).where(its_own, seats.c.number == number)
             op.execute(seat.values(player_id=player, merged_from=None))
+
+
+def _extend_tallies() -> None:
+    """The standings have streaks, records and totals from paper."""
+    op.add_column("scorebooks", sa.Column("version", sa.Text, nullable=False, server_default=""))
+    op.add_column("games", sa.Column("by_wins", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.execute("DELETE FROM settings WHERE name = 'scoring'")  # so that the start derives everything afresh
+    op.execute("DELETE FROM tallies")
+    with op.batch_alter_table("tallies") as tallies:
+        tallies.drop_column("highest")
+        tallies.drop_column("lowest")
+        tallies.add_column(sa.Column("outcomes", sa.Text, nullable=False))
+        tallies.add_column(sa.Column("began_at", sa.Double, nullable=False))
+        for name in ("paper_points", "paper_wins", "first_place", "best", "best_place", "dearest", "dearest_place"):
+            tallies.add_column(sa.Column(name, sa.Integer, nullable=False))
+
+
+def _record_merges() -> None:
+    """A merge of two players can be undone at any later time."""
+    op.create_table(
+        "merges",
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("scorebook_id", sa.Integer, _refers("merges_scorebook_id", "scorebooks.id"), nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("player_id", sa.Integer, _refers("merges_player_id", "players.id"), nullable=False),
+        sa.Column("was_member", sa.Boolean, nullable=False),
+        sa.Column("made_member", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "merged_seats",
+        sa.Column("merge_key", sa.Text, _refers("merged_seats_merge_key", "merges.key"), primary_key=True),
+        sa.Column("game_id", sa.Integer, _refers("merged_seats_game_id", "games.id"), primary_key=True, index=True),
+        sa.Column("number", sa.Integer, primary_key=True),
+    )
+    for merged in op.get_bind().execute(_MERGED).all():
+        merge = {"key": secrets.token_hex(16), **merged._asdict()}
+        op.get_bind().execute(_ADD_MERGE, merge)
+        op.get_bind().execute(_ADD_SEATS, merge)
+    op.drop_index("ix_seats_merged", "seats")
+    with op.batch_alter_table("seats") as seats:
+        seats.drop_column("merged_from")
+
+
+def _refers(name: str, column: str) -> sa.ForeignKey:
+    return sa.ForeignKey(column, name=f"fk_{name}", ondelete="CASCADE")

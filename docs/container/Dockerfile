@@ -13,11 +13,11 @@ COPY companion /source/companion
 COPY templates /source/templates
 COPY static /source/static
 RUN python3 -m venv /app && /app/bin/pip install --no-cache-dir "/source[photo,postgres]" && rm -r /source
+COPY docs/container/start /app/start
 
 ENV PATH=/app/bin:/usr/bin:/bin COMPANION_DATA=/data PYTHONUNBUFFERED=1
 USER companion
-VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --start-period=60s \
     CMD python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:${PORT:-8000}/health')"
-CMD ["companion"]
+CMD ["sh", "/app/start"]

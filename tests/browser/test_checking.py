@@ -261,6 +261,43 @@ def test_the_keys_go_to_the_rack_when_it_is_asked_for(phone):
     ana.shows("You cannot play a tile", "#headline")
 
 
+def test_a_question_after_a_turn_goes_on_from_the_table_as_it_now_lies(phone):
+    ana = phone("/check/table", **SMALL)
+    ana.keys("r 3 4 5 6")
+    ana.tap("Was the turn valid?")
+    ana.keys("7")
+    ana.shows("The turn is valid", "#headline")
+    ana.tap("Can anyone still play a tile?")
+    ana.keys("8")
+    ana.shows("You can play 1 tile", "#headline")
+    ana.tap("Was the turn valid?")
+    ana.keys("8")
+    ana.shows("The turn is valid", "#headline")
+    ana.tap("Was the turn valid?")
+    holds(ana, "table", "r3 r4 r5 r6 r7 r8")
+    ana.tap("Undo")
+    holds(ana, "table", "r3 r4 r5 r6 r7")
+    holds(ana, "after", "r3 r4 r5 r6 r7 r8")
+
+    ben = phone("/check/turn?table=r3 r4 r5&after=r3 r4 r5 r6", java_script_enabled=False)
+    ben.tap("Can anyone still play a tile?")
+    holds(ben, "table", "r3 r4 r5 r6")
+
+
+def test_the_next_question_waits_for_the_photo_after_a_turn_and_takes_it_along(phone):
+    ana = phone("/check/turn")
+    snaps(ana, "r3 r4 r5")
+    call = slowly_photographs(ana, key=1)
+    expect(ana("[data-ask=play]")).to_have_attribute("aria-disabled", "true")
+    ana("[data-ask=play]").dispatch_event("click")
+    call.fulfill(json=reading("r3 r4 r5 r6"))
+    ana.shows("The turn is valid", "#headline")
+    ana.tap("Can anyone still play a tile?")
+    holds(ana, "table", "r3 r4 r5 r6")
+    ana("#zone-table .small-zone").click()
+    expect(ana(".readings .tile")).to_have_count(4)
+
+
 def test_each_tap_on_an_upright_photo_picks_its_own_tile(phone):
     ana = phone("/check/table", **SMALL)
     sets = " / ".join(" ".join(f"{colour}{number}" for number in range(1, 9)) for colour in "rb")

@@ -100,6 +100,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const { ask, separate, sizes, show } = link.dataset;
   if (ask) {
+    if (photoBeingRead) return; // the next question would go on without its tiles
     edit((now) => question.withKind(now, ask === now.kind ? check : ask));
   } else if (separate) {
     edit((now) => layout.separate(now, separate, JSON.parse(sizes)));

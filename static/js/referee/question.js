@@ -14,12 +14,13 @@ export function withField(question, name, value) {
   return { ...question, fields: { ...question.fields, [name]: value } };
 }
 
-// Another kind of question about the same rack or table. Nothing else is taken along.
+// Another kind of question about the same rack, or about the table as it now lies. Nothing else is taken along.
 export function withKind(question, kind) {
   const next = { ...startAgain(question), kind };
   const { zone } = next.cursor;
-  next.zones[zone] = question.zones[zone];
-  if (question.photos[zone]) next.photos[zone] = question.photos[zone];
+  const latest = question.zones.after?.length ? "after" : zone;
+  next.zones[zone] = question.zones[latest];
+  if (question.photos[latest]) next.photos[zone] = question.photos[latest];
   if (kind === "best-opening") return pickColourless(enter(next, zone));
   return enter(next, (hasTiles(next) && secondZone(next)) || zone);
 }

@@ -1,6 +1,6 @@
 // Asks the server for the verdict, and shows one only while it is about what is on the screen.
 import { answer } from "../web/answers.js";
-import { $, ask, json, say } from "../web/dom.js";
+import { $, all, ask, json, say } from "../web/dom.js";
 
 const form = $("#question");
 export const judged = () => json("#judged");
@@ -26,6 +26,7 @@ function show() {
 
 export function setReadingPhoto(isReading) {
   isReadingPhoto = isReading;
+  for (const chip of all(".kinds a")) chip.setAttribute("aria-disabled", isReading);
   show();
 }
 

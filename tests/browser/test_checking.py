@@ -4,6 +4,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from tests.catalogues import CODES
 from tests.photo.drawing import Table, saved, table_of
 
 TABLE = (
@@ -296,6 +297,32 @@ def test_the_next_question_waits_for_the_photo_after_a_turn_and_takes_it_along(p
     holds(ana, "table", "r3 r4 r5 r6")
     ana("#zone-table .small-zone").click()
     expect(ana(".readings .tile")).to_have_count(4)
+
+
+def test_the_set_that_is_being_edited_stays_whole_in_sight(phone):
+    ana = phone("/check/turn?table=r1 r2 r3 r4", **SMALL)
+    ana.tap("Enter the table after the turn")
+    for number in range(5, 14):
+        ana.keys(str(number))
+        ana.shows("The turn is valid", "#headline")
+        in_sight(ana(".current .drawn .tile").first)
+        in_sight(ana(".current .slot"))
+
+
+@pytest.mark.parametrize("code", ["en", *CODES])
+def test_the_words_on_the_keys_have_room_and_the_numbers_keep_even_columns(phone, code):
+    margin = """(key) => {
+      const words = new Range();
+      words.selectNodeContents(key);
+      return (key.getBoundingClientRect().width - words.getBoundingClientRect().width) / 2;
+    }"""
+    ana = phone("/check", locale=code)
+    for width, height in ((320, 568), (375, 667), (414, 736), (568, 320)):
+        ana.page.set_viewport_size({"width": width, "height": height})
+        assert min(key.evaluate(margin) for key in ana(".worded").all()) >= 2.9
+        assert min(key.bounding_box()["width"] for key in ana("#tile-pad .keys button").all()) >= 44
+        assert len({round(ana(f"[data-key='{number}']").bounding_box()["width"]) for number in range(1, 7)}) == 1
+        assert ana(".first-row").evaluate("(row) => row.scrollWidth <= row.clientWidth")
 
 
 def test_each_tap_on_an_upright_photo_picks_its_own_tile(phone):

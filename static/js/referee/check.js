@@ -55,8 +55,11 @@ function edit(change) {
   moveTo(advance(steps, change(steps.now)));
 }
 
+// The whole set that is being edited. If that is too long for the screen, the cursor's part of it.
 function showCursor() {
-  $(".current .drawn [aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  const cursor = $(".current .drawn [aria-pressed=true]");
+  cursor?.parentElement.scrollIntoView({ block: "nearest" });
+  cursor?.scrollIntoView({ block: "nearest" });
 }
 
 function startAgain() {

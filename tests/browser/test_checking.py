@@ -1,5 +1,7 @@
 """The checks, and the camera there and on the round pad."""
 
+import re
+
 import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
@@ -323,6 +325,12 @@ def test_the_words_on_the_keys_have_room_and_the_numbers_keep_even_columns(phone
         assert min(key.bounding_box()["width"] for key in ana("#tile-pad .keys button").all()) >= 44
         assert len({round(ana(f"[data-key='{number}']").bounding_box()["width"]) for number in range(1, 7)}) == 1
         assert ana(".first-row").evaluate("(row) => row.scrollWidth <= row.clientWidth")
+
+
+def test_the_games_name_and_its_rules_are_joined_as_the_language_does(phone, host):
+    game = host.starts(title="Tom & <Jo>")
+    ana = phone(f"/check/opening?game={game.link}", locale="fr")
+    expect(ana("#grounds")).to_contain_text(re.compile(r"Tom & <Jo>\W?\s: \W?Sabra"))
 
 
 def test_each_tap_on_an_upright_photo_picks_its_own_tile(phone):

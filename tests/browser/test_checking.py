@@ -514,6 +514,28 @@ def test_a_photo_on_the_pad_is_in_sight_and_outlasts_a_failure_back_and_a_reload
     expect(ana(".taken .unsure")).to_have_count(1)
 
 
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (375, 667), (390, 844), (667, 375)])
+def test_a_photo_and_its_15_tiles_are_in_sight_and_the_keys_come_when_needed(phone, server, width, height):
+    ana = on_the_pad(phone, server, viewport={"width": width, "height": height})
+    tiles, keys = ana(".taken .tile"), ana("#tile-keys")
+    snaps(ana, "r1 r2 r3 r4 r5 r6 r7 r8 / b1 b2 b3 b4 b5 b6 b7")
+    expect(keys).to_be_hidden()
+    ana.settles()
+    for each in (ana(".photo > button"), *tiles.all()):
+        in_sight(each)
+    tiles.last.click()
+    ana.keys("9")
+    expect(keys).to_be_hidden()
+    ana.tap("Add a tile")
+    ana.keys("10 11")
+    expect(tiles).to_have_count(17)
+    in_sight(tiles.last)
+    ana.keys(">")
+    ana.shows_totals("+87 −87")
+    ana.enter("Ana", "4")
+    expect(tiles).to_have_text(["4"])
+
+
 def test_could_this_rack_have_opened_is_about_the_rack_on_the_pad(phone, server):
     ana = on_the_pad(phone, server, "tournament", ["Ana", "Ben", "Cy", "Dee"])
 

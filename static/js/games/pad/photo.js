@@ -7,18 +7,20 @@ import { advance, undo } from "../../referee/history.js";
 import { blank, colourOf, letGo, notation, picked, put, remove, withPhoto, withRead } from "../../referee/layout.js";
 import { emptyQuestion, keepQuestion } from "../../referee/question.js";
 import { readPhoto, troubleNote } from "../../web/camera.js";
-import { $, button, el, say } from "../../web/dom.js";
+import { $, all, button, el, say, settle } from "../../web/dom.js";
 import { heldIn, tilesOf } from "./draft.js";
 
 document.head.append(
   el("link", { rel: "stylesheet", href: new URL("../../../css/referee/editor.css", import.meta.url) }),
 );
 const bar = el("div");
-$("#pad .controls").prepend(bar);
+const addKey = button("addTile", showKeys, "wide");
+addKey.hidden = true;
+$("#pad .controls").prepend(bar, addKey);
 
 let pad; // what entry.js offers: draft(), show() and setHeld(held, seat)
 let shown; // the draft that `seats` are about
-let seats = {}; // what lasts only as long as the page: {past, photo, trouble}, and the `file` that is being read
+let seats = {}; // what lasts only as long as the page: {past, photo, trouble, isAdding}, and the `file` being read
 
 export function connect(offered) {
   pad = offered;
@@ -70,13 +72,25 @@ export function press(key) {
   if (!layout) return false;
   const colour = picked(layout) && key !== "j" ? colourOf(picked(layout)) : "";
   edit(seat, key === "back" ? remove : (now) => put(now, colour + key));
+  if (!picked(layout)) showLastTile();
   return true;
+}
+
+function showKeys() {
+  stateOf(pad.draft().seat).isAdding = true;
+  pad.show();
+  showLastTile();
+}
+
+function showLastTile() {
+  all("#racks .taken .tile").at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 export async function photograph(seat, file) {
   const state = stateOf(seat);
   state.file = file;
   state.trouble = null;
+  state.isAdding = false;
   pad.show();
   reveal(seat);
   const photo = await readPhoto(file);
@@ -93,12 +107,12 @@ export async function photograph(seat, file) {
   reveal(seat);
 }
 
-// Scrolls to the notice about a photo, or else to the photo. One that comes late moves nothing.
+// Scrolls to the notice about a photo, or else to its tiles. One that comes late moves nothing.
 function reveal(seat) {
   const row = $("#racks [aria-current]");
   if (!row || seat !== pad.draft().seat) return;
   row.scrollIntoView();
-  $(".notice, .photo > button", row)?.scrollIntoView({ block: "nearest" });
+  $(".notice, .taken", row)?.scrollIntoView({ block: "nearest" });
 }
 
 // Adds to a rack's row before it is shown.
@@ -127,11 +141,20 @@ function addEditableRack(row, seat, layout) {
   $(".error", row).before(photo, el("div", { class: "taken", dir: "ltr" }, tiles, undoKey));
 }
 
+// A phone has no room for a photo, its tiles and the keys, so the keys wait until a tile is corrected or added.
+function drawKeys(layout, seat) {
+  const isComparing = Boolean(layout?.photos.rack) && !picked(layout) && !stateOf(seat).isAdding;
+  if (addKey.hidden === isComparing) settle(); // the keys come or go under the thumb
+  addKey.hidden = !isComparing;
+  if (isComparing) $("#tile-keys").hidden = true;
+}
+
 // Draws what lies outside the rows.
 export function draw() {
   const seat = pad.draft()?.seat;
   const layout = layoutOf(seat);
   drawEditor(bar, layout && withoutColours(layout), (change) => edit(seat, change));
+  drawKeys(layout, seat);
   if (!layout) return;
   $("#tap-tiles").hidden = true;
   // "Could this rack have opened?" takes the colours and the photo along.

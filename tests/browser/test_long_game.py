@@ -23,3 +23,14 @@ def test_todays_subtotal_stays_in_sight_unless_it_would_hide_the_newest_round(ph
     assert subtotal["y"] + subtotal["height"] <= small(".rounds li").last.bounding_box()["y"] + 1
     assert (subtotal["y"] >= small(".newest").bounding_box()["y"] - 1) == has_room
     small.shows(f"+{10 * (players - 1)}", ".today")
+
+
+def test_todays_subtotal_stands_once_though_a_round_of_another_day_lies_between(phone, host):
+    today = date.fromisoformat(host.starts().state["date"])
+    game = host.starts(open=True)
+    for days_ago in (0, 3, 0):
+        game.record(["", 1, 1, 1], date=str(today - timedelta(days_ago)))
+    ana = phone(game.page)
+    expect(ana(".today")).to_have_count(1)
+    ana.shows("+6", ".today")
+    ana.shows("3", ".today + li .number")

@@ -39,6 +39,20 @@ def test_nothing_is_cut_off_at_320_pixels(phone, app, code):
     assert (ana("html").get_attribute("lang"), found) == (code, {})
 
 
+@pytest.mark.parametrize("code", ["en", *CODES])
+def test_time_is_up_and_the_hint_for_searching_are_whole_at_320_pixels(phone, host, code):
+    game = host.starts("classic", ["Margaret Thompson", "Ben"], house_rules={"turn_seconds": 1})
+    game.tap("start")
+    ana = phone(f"{game.page}/clock", locale=code, **SMALL)
+    expect(ana(".time-up b")).to_be_in_viewport(ratio=1)
+
+    ana.open(host.scorebook_url)
+    ana.open("/history")
+    search = ana("[name=q]")
+    search.fill(search.get_attribute("placeholder"))
+    assert search.evaluate("(field) => field.scrollWidth <= field.clientWidth")
+
+
 def test_a_first_visit_to_the_scoreboard_stays_within_30_kb(phone, host):
     game, weights = host.starts(playing=BOOKLET, open=True), {}
     for code in ("en", *CODES):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from flask import g, url_for
@@ -16,6 +16,7 @@ from companion.rules.scoring import ScoredRound
 from companion.web.phone import device
 
 ROUNDS_SHOWN = 20
+LETTERS_IN_SIGHT = 3  # of a name that is cut to the narrowest column
 UNDO_SECONDS = 5 * 60  # after that, Undo is on the page of changes
 ROUNDS_AHEAD = 30  # for which a phone without a connection knows who is due to sit out
 
@@ -75,28 +76,32 @@ def _entered(entry: RoundEntry, seats: int) -> Sequence[object]:
 
 
 def cut_names(names: Sequence[str]) -> list[list[str]]:
-    """Returns each name in pieces. Where it has to be cut, every second piece stays: there it differs from others."""
+    """Returns each name in pieces, each of which may get a line of its own and be cut at its end.
+
+    A piece begins wherever the name starts to differ from another, so names that are cut stay different.
+    """
     return [_pieces(name, names) for name in names]
 
 
 def _pieces(name: str, names: Sequence[str]) -> list[str]:
-    shared = {_shared_letters(name, other) for other in names}
-    differences = [letter for letter in range(3, len(name)) if letter in shared]
-    pieces = []
-    end = 0
-    for letter in differences:
-        if letter < end:
-            continue
-        start = letter
-        kept = 3 if len(name) - letter == 3 else 2
-        if " " in name[max(letter - 3, end) : letter]:  # "den" tells more than "n"
-            start = name.rindex(" ", 0, letter) + 1
-            kept = 4
-        if len(differences) > 1:  # a column has room for few letters
-            kept = letter + 1 - start
-        pieces += [name[end:start], name[start : start + kept]]
-        end = start + kept
-    return [*pieces, name[end:]]
+    differences = {_shared_letters(name, other) for other in names} - {len(name)}
+    starts = [0]
+    for letter in sorted(differences):
+        if letter >= starts[-1] + LETTERS_IN_SIGHT:
+            starts.append(_start_of_piece(name, letter))
+    last_word = name.rfind(" ") + 1
+    wraps_between_words = any(name[start - 1] == " " for start in starts[1:])
+    if last_word > starts[-1] and not wraps_between_words:
+        starts.append(last_word)
+    return [name[start:end] for start, end in pairwise([*starts, len(name)])]
+
+
+def _start_of_piece(name: str, letter: int) -> int:
+    """Returns the start of this letter's word if that is near, since "den" tells more than "n"."""
+    word = max(name.rfind(mark, 0, letter + 1) for mark in " -") + 1
+    if letter < word + LETTERS_IN_SIGHT:
+        return word
+    return max(letter - 1, word + LETTERS_IN_SIGHT)
 
 
 def _shared_letters(name: str, other: str) -> int:

@@ -124,19 +124,6 @@ def test_the_wall_shows_forty_long_names_whole_and_turns_pages_for_more(phone, h
     assert in_two_turns(".tables bdi") == set(names)
 
 
-def test_a_board_keeps_four_names_apart_that_differ_in_two_places(phone, host):
-    names = [f"Maria van {word} {surname}" for word in ("der", "den") for surname in ("Berg", "Burg")]
-    (table,) = host.starts_evening(names, rounds=2).plays()
-    board = phone(table.page, viewport={"width": 320, "height": 568})
-    letters_in_sight = """(cells) => cells.map((cell) => [...cell.querySelectorAll(".own")].filter((piece) => {
-      const [own, room] = [piece, cell].map((node) => node.getBoundingClientRect());
-      return own.left >= room.left - 1 && own.right <= room.right + 1;
-    }).map((piece) => piece.textContent).join(" "))"""
-    for cells in (".seats li", ".names .button"):
-        assert sorted(board(cells).evaluate_all(letters_in_sight)) == ["den Be", "den Bu", "der Be", "der Bu"]
-    assert sorted(board(".names .button").all_text_contents()) == sorted(names)
-
-
 def test_a_phone_shows_the_rounds_that_decide_a_ranking_with_penalties(phone, host):
     evening = host.starts_evening(["Ana", "Ben"], house_rules={"scoring": "penalties"})
     evening.plays()

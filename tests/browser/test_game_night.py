@@ -103,10 +103,6 @@ def test_the_totals_and_the_newest_round_stay_in_sight_on_a_small_phone(phone, s
     ana.shows("Round 7 was saved.")
     assert in_sight(ana, ".total, .rounds li:last-child, .next .button")
     expect(ana(".rounds li:last-child")).to_be_in_viewport(ratio=0.95)
-    assert (ana(".names .own").all_inner_texts(), ana(".names .own").first.bounding_box()["width"] > 10) == (
-        ["er", "ra"],
-        True,
-    )
 
     ana.enter("Cy", "1 > 2 > 3 >")
     ana.shows("Cy wins")

@@ -9,12 +9,19 @@ const ownEntries = () => entries().filter((each) => each.game === game);
 const earlierGame = () => entries().find((each) => each.start && each.game === entry.follows);
 const reopen = (id) => change((list) => list.filter((each) => !(each.game === id && each.end)));
 
+// The last word may take a second line.
+function pieces(name) {
+  const lastWord = name.lastIndexOf(" ") + 1;
+  if (!lastWord) return [el("span", {}, name)];
+  return [el("span", {}, name.slice(0, lastWord)), el("wbr"), el("span", {}, name.slice(lastWord))];
+}
+
 function fillBoard() {
   const template = $(`#board-of-${names.length}`);
   $("#facts").textContent = JSON.stringify({ ...JSON.parse(template.dataset.facts), uid: game, names, page });
   $("#board").append(template.content);
   // Each list of names on the board is in seat order.
-  all("#board .cut").forEach((node, place) => node.replaceChildren(el("span", {}, names[place % names.length])));
+  all("#board .cut").forEach((node, place) => node.replaceChildren(...pieces(names[place % names.length])));
   const beginnings = new Set(names.map((name) => name.slice(0, 3)));
   $("#board").classList.toggle("alike", beginnings.size < names.length);
   const longest = Math.max(4, ...names.map((name) => name.length));

@@ -208,7 +208,7 @@ def test_a_round_that_waited_on_a_phone_counts_in_its_own_sitting(phone, host):
     evening.seat(end_tables=True)
     table.regains_network()
     table.shows("Sitting 2, table 1")
-    table.page.wait_for_function("!localStorage.outbox")
+    table.page.wait_for_function("() => !localStorage.outbox")
     assert [(name, points) for _place, name, _wins, points in evening.ranking] == [("Ana", 7), ("Ben", -7)]
     assert evening.tables()[0].state["rounds"] == []
 

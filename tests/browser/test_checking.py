@@ -1,9 +1,12 @@
 """The checks, and the camera there and on the round pad."""
 
+import re
+
 import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from tests.catalogues import CODES
 from tests.photo.drawing import Table, saved, table_of
 
 TABLE = (
@@ -261,6 +264,75 @@ def test_the_keys_go_to_the_rack_when_it_is_asked_for(phone):
     ana.shows("You cannot play a tile", "#headline")
 
 
+def test_a_question_after_a_turn_goes_on_from_the_table_as_it_now_lies(phone):
+    ana = phone("/check/table", **SMALL)
+    ana.keys("r 3 4 5 6")
+    ana.tap("Was the turn valid?")
+    ana.keys("7")
+    ana.shows("The turn is valid", "#headline")
+    ana.tap("Can anyone still play a tile?")
+    ana.keys("8")
+    ana.shows("You can play 1 tile", "#headline")
+    ana.tap("Was the turn valid?")
+    ana.keys("8")
+    ana.shows("The turn is valid", "#headline")
+    ana.tap("Was the turn valid?")
+    holds(ana, "table", "r3 r4 r5 r6 r7 r8")
+    ana.tap("Undo")
+    holds(ana, "table", "r3 r4 r5 r6 r7")
+    holds(ana, "after", "r3 r4 r5 r6 r7 r8")
+
+    ben = phone("/check/turn?table=r3 r4 r5&after=r3 r4 r5 r6", java_script_enabled=False)
+    ben.tap("Can anyone still play a tile?")
+    holds(ben, "table", "r3 r4 r5 r6")
+
+
+def test_the_next_question_waits_for_the_photo_after_a_turn_and_takes_it_along(phone):
+    ana = phone("/check/turn")
+    snaps(ana, "r3 r4 r5")
+    call = slowly_photographs(ana, key=1)
+    expect(ana("[data-ask=play]")).to_have_attribute("aria-disabled", "true")
+    ana("[data-ask=play]").dispatch_event("click")
+    call.fulfill(json=reading("r3 r4 r5 r6"))
+    ana.shows("The turn is valid", "#headline")
+    ana.tap("Can anyone still play a tile?")
+    holds(ana, "table", "r3 r4 r5 r6")
+    ana("#zone-table .small-zone").click()
+    expect(ana(".readings .tile")).to_have_count(4)
+
+
+def test_the_set_that_is_being_edited_stays_whole_in_sight(phone):
+    ana = phone("/check/turn?table=r1 r2 r3 r4", **SMALL)
+    ana.tap("Enter the table after the turn")
+    for number in range(5, 14):
+        ana.keys(str(number))
+        ana.shows("The turn is valid", "#headline")
+        in_sight(ana(".current .drawn .tile").first)
+        in_sight(ana(".current .slot"))
+
+
+@pytest.mark.parametrize("code", ["en", *CODES])
+def test_the_words_on_the_keys_have_room_and_the_numbers_keep_even_columns(phone, code):
+    margin = """(key) => {
+      const words = new Range();
+      words.selectNodeContents(key);
+      return (key.getBoundingClientRect().width - words.getBoundingClientRect().width) / 2;
+    }"""
+    ana = phone("/check", locale=code)
+    for width, height in ((320, 568), (375, 667), (414, 736), (568, 320)):
+        ana.page.set_viewport_size({"width": width, "height": height})
+        assert min(key.evaluate(margin) for key in ana(".worded").all()) >= 2.9
+        assert min(key.bounding_box()["width"] for key in ana("#tile-pad .keys button").all()) >= 44
+        assert len({round(ana(f"[data-key='{number}']").bounding_box()["width"]) for number in range(1, 7)}) == 1
+        assert ana(".first-row").evaluate("(row) => row.scrollWidth <= row.clientWidth")
+
+
+def test_the_games_name_and_its_rules_are_joined_as_the_language_does(phone, host):
+    game = host.starts(title="Tom & <Jo>")
+    ana = phone(f"/check/opening?game={game.link}", locale="fr")
+    expect(ana("#grounds")).to_contain_text(re.compile(r"Tom & <Jo>\W?\s: \W?Sabra"))
+
+
 def test_each_tap_on_an_upright_photo_picks_its_own_tile(phone):
     ana = phone("/check/table", **SMALL)
     sets = " / ".join(" ".join(f"{colour}{number}" for number in range(1, 9)) for colour in "rb")
@@ -440,6 +512,28 @@ def test_a_photo_on_the_pad_is_in_sight_and_outlasts_a_failure_back_and_a_reload
     ana.page.reload()
     expect(ana(".readings .tile")).to_have_count(14)
     expect(ana(".taken .unsure")).to_have_count(1)
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (375, 667), (390, 844), (667, 375)])
+def test_a_photo_and_its_15_tiles_are_in_sight_and_the_keys_come_when_needed(phone, server, width, height):
+    ana = on_the_pad(phone, server, viewport={"width": width, "height": height})
+    tiles, keys = ana(".taken .tile"), ana("#tile-keys")
+    snaps(ana, "r1 r2 r3 r4 r5 r6 r7 r8 / b1 b2 b3 b4 b5 b6 b7")
+    expect(keys).to_be_hidden()
+    ana.settles()
+    for each in (ana(".photo > button"), *tiles.all()):
+        in_sight(each)
+    tiles.last.click()
+    ana.keys("9")
+    expect(keys).to_be_hidden()
+    ana.tap("Add a tile")
+    ana.keys("10 11")
+    expect(tiles).to_have_count(17)
+    in_sight(tiles.last)
+    ana.keys(">")
+    ana.shows_totals("+87 −87")
+    ana.enter("Ana", "4")
+    expect(tiles).to_have_text(["4"])
 
 
 def test_could_this_rack_have_opened_is_about_the_rack_on_the_pad(phone, server):

@@ -55,8 +55,11 @@ function edit(change) {
   moveTo(advance(steps, change(steps.now)));
 }
 
+// The whole set that is being edited. If that is too long for the screen, the cursor's part of it.
 function showCursor() {
-  $(".current .drawn [aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  const cursor = $(".current .drawn [aria-pressed=true]");
+  cursor?.parentElement.scrollIntoView({ block: "nearest" });
+  cursor?.scrollIntoView({ block: "nearest" });
 }
 
 function startAgain() {
@@ -100,6 +103,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const { ask, separate, sizes, show } = link.dataset;
   if (ask) {
+    if (photoBeingRead) return; // the next question would go on without its tiles
     edit((now) => question.withKind(now, ask === now.kind ? check : ask));
   } else if (separate) {
     edit((now) => layout.separate(now, separate, JSON.parse(sizes)));

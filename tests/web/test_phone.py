@@ -21,6 +21,17 @@ def test_two_servers_on_one_computer_keep_their_cookies_apart(tmp_path):
                 assert f"<bdi>{name}</bdi>" in history.read().decode()
 
 
+def test_the_very_first_page_names_the_device_and_no_later_page_renames_it(app):
+    def names_device(phone, path, accept):
+        cookies = phone.get(path, headers={"Accept": accept}).headers.getlist("Set-Cookie")
+        return any(cookie.startswith("companion-device") for cookie in cookies)
+
+    phone = Person(app)
+    assert not names_device(phone, "/health", "*/*")
+    assert names_device(phone, "/rules/classic", "text/html")
+    assert not names_device(phone, "/offline/game", "text/html")
+
+
 def test_the_cookies_of_release_0_2_still_count_until_they_are_replaced(app, host):
     game = host.starts(players=["Ana", "Ben"])
     old = Person(app)

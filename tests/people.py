@@ -152,10 +152,11 @@ class Person:
         """Those on the first page of the history."""
         return [Game(self.client, link=link) for link in re.findall(r'href="/g/(\w{32})"', self.get("/history").text)]
 
-    def standings(self, *period, **more):
+    def standings(self, *period, order=None, system_number=None):
         with self.app.app_context():
             scorebook = follow_scorebook_link(self.scorebook_url[-32:])
-            return {line.name: line for line in standings(scorebook.id, Period(*period), **more).lines}
+            found = standings(scorebook.id, Period(*period), order=order, system_number=system_number)
+            return {line.name: line for line in found.lines}
 
     def imports(self, content, edition="sabra-2019", **query):
         query = {"edition": edition, **query}

@@ -234,14 +234,14 @@ class PaperForm(Form):
                 continue
             round_id = new_link()
             with problems.at(row):
-                entry = {"ending": "blocked" if blocked else "out", "racks": self._racks(typed, blocked)}
+                entry = self._entry(typed, blocked)
                 rounds[row] = values.decode(UnsentRound, {"key": round_id, "id": round_id, **entry, **timing})
         refuse(problems)
         if not rounds:
             raise Refused(Problem("missing", _("Fill in at least one round.")))
         return rounds
 
-    def _racks(self, typed: Sequence[str], blocked: bool) -> list[object]:
+    def _entry(self, typed: Sequence[str], blocked: bool) -> dict[str, object]:
         """Reads the points that each player lost, or the plus and minus points that the printed sheet asks for."""
         rules = self.game.rules
         racks: list[object] = []
@@ -258,12 +258,15 @@ class PaperForm(Form):
                 gains.append(int(number[3]))
             else:
                 racks.append(int(number[3]))
-        if not blocked and racks.count(0) != 1:
+        if blocked and not gains:
+            return {"ending": "blocked", "racks": racks}
+        # Plus and minus points do not tell a blocked round's racks, but count the same as a round that someone won.
+        if racks.count(0) != 1:
             raise Refused(Problem("no-winner", _("Each round has one winner. Type 0 for that player.")))
         total = sum(gains) - sum(rack for rack in racks if isinstance(rack, int))
         if any(gains) and total not in (0, rules.win_bonus) and all(isinstance(rack, int | dict) for rack in racks):
             raise Refused(Problem("points-unbalanced", _("The points add up to {total}, not to zero.", total=total)))
-        return racks
+        return {"ending": "out", "racks": racks}
 
 
 class SeasonForm(PeriodForm):

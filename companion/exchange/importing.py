@@ -48,7 +48,7 @@ _CLEARED = 500  # games deleted in one write
 _PAUSE = 0.1  # between writes that follow at once: a waiting save tries again this often
 _UNFINISHED = Import.outcome.is_(None)
 STOPPED = Problem("import-stopped", _("The import was stopped."))
-_MOVED_ON = Problem("outdated", _("These games changed during the import, so nothing was saved. Import them again."))
+_CHANGED = Problem("outdated", _("These games changed during the import, so nothing was saved. Import them again."))
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ def _change_stored_games(ticket: Ticket, matches: Sequence[Match]) -> None:
     for stored, match in changes.values():
         row = db.session.get(Game, stored.id)
         if row is None or row.version != stored.version:
-            raise Conflict(_MOVED_ON)
+            raise Conflict(_CHANGED)
         noted = ImportedGame(ticket=ticket.key, game_id=stored.id, status=match.status, old_size=row.size)
         save_game(stored, match.game if match.status == "continued" else replace(stored, deleted=True))
         noted.old_steps = len(stored.history.steps)
@@ -229,7 +229,7 @@ def _hand_over(ticket: Ticket) -> int:
         return 0
     uids = select(Game.uid).where(held)
     if db.session.scalar(select(Game.id).where(Game.scorebook_id == ticket.into_id, Game.uid.in_(uids)).limit(1)):
-        raise Conflict(_MOVED_ON)  # another import of the same file was quicker
+        raise Conflict(_CHANGED)  # another import of the same file was quicker
     db.session.connection().execute(update(Game).where(held).values(scorebook_id=ticket.into_id))
     outside = move_club(ticket.holding_id, ticket.into_id)
     db.session.execute(delete(Scorebook).where(Scorebook.id == ticket.holding_id))

@@ -37,7 +37,7 @@ NOT_A_SCOREBOOK = Problem("not-a-scorebook", _("This is not a complete scorebook
 FormerNames = Annotated[dict[values.Title, values.Name], Field(max_length=MOST_GAMES)]
 
 
-class TapJson(NamedTuple):
+class PackedTap(NamedTuple):
     action: Action
     at: values.Moment
     seats: tuple[values.SeatNumber, ...]
@@ -51,7 +51,7 @@ class GameJson(BaseModel):
     in_statistics: values.Flag
     deleted: values.Flag
     changes: Annotated[list[Change], Field(min_length=1, max_length=MOST_CHANGES)]
-    taps: Annotated[list[TapJson], Field(max_length=MOST_TAPS)]
+    taps: Annotated[list[PackedTap], Field(max_length=MOST_TAPS)]
 
 
 def write_scorebook(scorebook_id: int, file: IO[bytes]) -> None:

@@ -105,7 +105,7 @@ def keep_evening_in_step(old: "GameRecord", new: "GameRecord") -> None:
     evening = db.session.get_one(Evening, new.at_table.evening_id)
     _require_agreed_rules(old, new, evening.format)
     _require_agreed_length(old, new, evening.format["rounds"])
-    if new.setup.rules == old.setup.rules:  # other rules give a newcomer another first total
+    if new.setup.rules == old.setup.rules:  # the organiser's new rules may give a newcomer another first total
         _require_no_head_start(old, new)
     if old.in_statistics and not new.in_statistics:
         raise Refused(
@@ -198,7 +198,7 @@ def mark_evenings_changed(ids: Collection[int] | Select[Any], version: str) -> C
 # land in the next sitting's game, and a link that is outdated still names its table.
 _KEY_LENGTH = 24
 _UID_LENGTH = 8
-MOVED_ON = Problem(
+TABLE_MOVED_ON = Problem(
     "table-moved-on", _("That game is no longer being played at this table. Only the organiser can still change it.")
 )
 
@@ -264,23 +264,30 @@ def follow_card(link: str) -> Card:
     if card is None:
         raise NotFound(GONE)
     if card.uid is None or link != card_link(link, card.uid):
-        raise MovedOn(MOVED_ON)
+        raise MovedOn(TABLE_MOVED_ON)
     return card
 
 
 def earlier_game(link: str) -> tuple[int, int]:
-    """Returns the ids of an outdated link's game and its scorebook. Raises MovedOn unless its evening is still open."""
+    """Returns the ids of an outdated link's game and of its scorebook.
+
+    Raises MovedOn unless the game is of the sitting before this one, in an open evening whose final has not begun.
+    """
+    final_has_begun = exists().where(
+        _other_game.evening_id == Game.evening_id, _other_game.final.is_(True), _other_game.played > 0
+    )
     query = (
         select(Game.id, Game.scorebook_id)
         .join(Evening)
         .join(TableCard, (TableCard.scorebook_id == Game.scorebook_id) & (TableCard.number == Game.table_number))
         .where(TableCard.key == link[:_KEY_LENGTH], Game.uid.startswith(link[_KEY_LENGTH:]))
         .where(~Game.deleted, Evening.open_until > time.time())
+        .where(Game.sitting + 1 == _latest_sitting.scalar_subquery(), ~final_has_begun)
     )
     with reading():
         found = db.session.execute(query).first()
     if found is None:
-        raise MovedOn(MOVED_ON)
+        raise MovedOn(TABLE_MOVED_ON)
     return found.id, found.scorebook_id
 
 

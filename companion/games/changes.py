@@ -246,7 +246,7 @@ class DeclaredOpening:
     sets: DeclaredSets
     needed: values.Count  # points
     wrap: values.Flag = False
-    tiles: Annotated[int, values.among(BOXES)] | None = None  # in the box. Replaying fills it in.
+    tiles: Annotated[int, values.among(BOXES)] | None = None  # in the box. Older games lack it.
     removed: values.Flag = False
 
     @property

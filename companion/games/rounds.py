@@ -147,7 +147,7 @@ def record_opening(game: GameRecord, opening: OpeningJson) -> GameRecord:
         raise Conflict(Problem("already-opened", why, field="seat"))
     if len(game.openings) >= MOST_OPENINGS:
         raise Refused(TOO_MANY_OPENINGS)
-    declared = DeclaredOpening(**opening.model_dump(), needed=rules.opening_points, wrap=rules.wrap)
+    declared = DeclaredOpening(**opening.model_dump(), needed=rules.opening_points, wrap=rules.wrap, tiles=rules.tiles)
     return game.after(Change(openings=(declared,)))
 
 

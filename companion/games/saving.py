@@ -13,7 +13,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from companion.games.at_table import MOVED_ON, MovedOn
+from companion.games.at_table import TABLE_MOVED_ON, MovedOn
 from companion.games.changes import Change, RoundJson, SavedRound
 from companion.games.checks import entered_problems
 from companion.games.game import GAME_OVER, OUTDATED, SHORTEST_ROUND_SECONDS, GameRecord
@@ -69,7 +69,7 @@ class NextRound(NamedTuple):
 
 
 class Late:
-    """A club table's phone cannot be asked once its sitting is over. It may only add rounds that are beyond doubt."""
+    """A club table's phone cannot be asked once its sitting is over. It may only hand in rounds that had to wait."""
 
 
 @changes_game
@@ -79,7 +79,8 @@ def save_rounds(
     """Saves all of the rounds or none. Sending them again changes nothing.
 
     `sent` has each round under its field in the request, such as "waiting.2", or "" if it is the whole request.
-    `answer` is None at first, and a `Decision` once the players have been asked. A program gives a `NextRound`.
+    `answer` is None at first, and a `Decision` once the players have been asked. A program gives a `NextRound`,
+    and a phone whose sitting is over a `Late`.
     Raises Refused for a round that cannot be right, Undecided with a question, and Conflict if it is not the next.
     """
     if isinstance(answer, NextRound):
@@ -99,8 +100,8 @@ def save_rounds(
         in_doubt = _is_in_doubt(game, unsent, changed)
         if answer is None and (in_doubt or (new and game.setup.ended)):
             raise Undecided(_question(game, unsent))
-        if isinstance(answer, Late) and (in_doubt or new != unsent):
-            raise MovedOn(MOVED_ON)
+        if isinstance(answer, Late) and (in_doubt or not _were_waiting(game, unsent)):
+            raise MovedOn(TABLE_MOVED_ON)
 
     # Saving a round stops the timer, but a round that was entered before its start is not the one that it times.
     if game.taps and not changed.taps:
@@ -191,6 +192,12 @@ def _is_in_doubt(game: GameRecord, unsent: Sequence[UnsentRound], if_saved: Game
     if not new:
         return False
     return if_saved.score.rows[-1].after_end or bool(_possible_doubles(game, new))
+
+
+def _were_waiting(game: GameRecord, unsent: Sequence[UnsentRound]) -> bool:
+    """Returns whether these are all new rounds, which were entered before the game was ended."""
+    ended_at = max(step.change.at for step in game.history.steps if step.change.setup)
+    return all(each.at < ended_at for each in unsent) and _new_rounds(game, unsent) == unsent
 
 
 def _question(game: GameRecord, unsent: Sequence[UnsentRound]) -> Question:

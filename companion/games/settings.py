@@ -70,8 +70,8 @@ def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
         return game
     if new.rules != old.rules:
         refuse(islice(_unscorable(game, new), MOST_ROUNDS_NAMED))
-    if new.rules.lowest_is_best != old.rules.lowest_is_best and settings.carried is None:
-        new = _with_handicaps(new, game.history.current_rounds)
+    if new.rules.lowest_is_best != old.rules.lowest_is_best:
+        new = _with_handicaps(game, new)
     if new.length == old.length and new.target == old.target:
         new = _keeping_rounds(game, new)
     restarted = []
@@ -81,16 +81,32 @@ def with_settings(game: GameRecord, settings: Settings) -> GameRecord:
     return game.after(Change(setup=new, rounds=tuple(restarted)))
 
 
-def _with_handicaps(setup: Setup, rounds: Sequence[SavedRound]) -> Setup:
-    """Returns the setup with the totals that those who joined would have started from, under its way of scoring."""
-    for number, seat in enumerate(setup.seats):
-        if seat.joined:
-            missed = next((at for at, saved in enumerate(rounds) if number in saved.entry.present), len(rounds))
-            totals = score_game(setup.terms, rounds[:missed]).totals[:number]
+def _with_handicaps(game: GameRecord, setup: Setup) -> Setup:
+    """Returns the setup with the totals that those who joined would have started from, under its way of scoring.
+
+    A total that is changed together with the scoring stays as it was given.
+    """
+    for number, seat in enumerate(game.setup.seats):
+        if seat.joined and seat == setup.seats[number]:
+            handicap = 0
+            if setup.rules.lowest_is_best:
+                totals = score_game(setup.terms, _rounds_before_joining(game, number)).totals
+                handicap = values.decode(values.Carried, max(totals[:number], default=0))
             seats = list(setup.seats)
-            seats[number] = replace(seat, carried=max(totals) if setup.rules.lowest_is_best else 0)
+            seats[number] = replace(seat, carried=handicap)
             setup = replace(setup, seats=tuple(seats))
     return setup
+
+
+def _rounds_before_joining(game: GameRecord, seat: int) -> Iterator[SavedRound]:
+    """An imported game does not say when someone joined, and there their first round tells it."""
+    history = game.history
+    without_seat = [step.number for step in history.steps if step.before.setup and len(step.before.setup.seats) <= seat]
+    joined_at = max(without_seat, default=0)
+    for saved in history.current_rounds:
+        if seat in saved.entry.present or history.rounds[saved.id].revisions[0].step > joined_at:
+            return
+        yield saved
 
 
 def _keeping_rounds(game: GameRecord, setup: Setup) -> Setup:

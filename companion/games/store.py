@@ -253,6 +253,9 @@ def save_game(old: GameRecord, new: GameRecord) -> GameRecord:
     _update(row, new)
     first_new = len(old.history.steps)
     changes = _changes_as_json(new, first_new)
+    if new.setup is not old.setup:
+        for change in changes:
+            adapter(Change).validate_json(change)  # one that could not be read again would lock the game away
     if changes:
         row.size += _size(changes)
         require_room(new.scorebook_id, row.size)

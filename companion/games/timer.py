@@ -17,7 +17,7 @@ from companion.rules.scoring import playing_order
 from companion.rules.timer import MOST_TAPS, Action, Tap, undo_tap
 from companion.storage import values
 
-MOVED_ON = _("The timer had already changed, so this tap was not counted.")
+TIMER_MOVED_ON = _("The timer had already changed, so this tap was not counted.")
 
 
 class TapJson(values.Body):
@@ -32,7 +32,7 @@ def tap_timer(game: GameRecord, tap: TapJson) -> GameRecord:
     if _is_repeated(game.taps, tap):
         return game
     if tap.taps != len(game.taps):
-        raise Conflict(Problem("clock-moved", MOVED_ON))
+        raise Conflict(Problem("clock-moved", TIMER_MOVED_ON))
     return replace(game, taps=_taps_after(game, tap), version=new_version(keeping=game.version))
 
 

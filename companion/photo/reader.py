@@ -13,7 +13,8 @@ from companion.photo.picture import CENTRE, RIGHT, distances_from, size_of, upri
 from companion.photo.rows import rows_of, sets_of
 from companion.rules.language import Text, _
 from companion.rules.problems import Problem, Refused
-from companion.rules.tiles import Box, Tile, box_problems
+from companion.rules.sets import box_problems
+from companion.rules.tiles import Box, Tile
 
 # Steps of likeness to a tile.
 FAINT = 0.25

@@ -10,8 +10,8 @@ from companion.rules import Edition, Play, check_opening, check_rack, check_turn
 from companion.rules.checks import Turn, check_table, played_between
 from companion.rules.finder import require_finder
 from companion.rules.problems import Problem, Verdict, refuse
-from companion.rules.sets import AFTER_13, TileSet, cut_into_sets, lay_out_all, set_problems, table_of
-from companion.rules.tiles import Tile, Tiles, box_problems
+from companion.rules.sets import AFTER_13, TileSet, box_problems, cut_into_sets, lay_out_all, set_problems, table_of
+from companion.rules.tiles import Tile, Tiles
 from companion.web.limits import queued
 
 Found = TypeVar("Found")

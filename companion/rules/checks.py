@@ -13,8 +13,8 @@ from companion.rules.language import _, ngettext
 from companion.rules.notation import require_colours
 from companion.rules.problems import Problem, Verdict
 from companion.rules.rounds import capped, tile_costs
-from companion.rules.sets import TileSet, lay_out_all, points_short, set_problems
-from companion.rules.tiles import JOKER, NUMBERS, Tile, Tiles, all_tiles, box_problems, named
+from companion.rules.sets import TileSet, box_problems, lay_out_all, points_short, set_problems
+from companion.rules.tiles import JOKER, NUMBERS, Tile, Tiles, all_tiles, named
 from companion.rules.turns import Move, PlayedTurn, TurnKind
 from companion.rules.turns.rummikub import Rummikub
 from companion.rules.turns.runo import Runo

@@ -7,12 +7,9 @@ an illegal play. Input that cannot be used at all raises `Refused`, or one of it
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from companion.rules.language import Text
-
-if TYPE_CHECKING:
-    from companion.rules.tiles import Tiles
+from companion.rules.tiles import Tiles
 
 
 @dataclass(frozen=True)
@@ -21,7 +18,7 @@ class Problem:
 
     code: str  # for programs; the same in every language
     text: Text
-    tiles: "Tiles" = ()  # the tiles at fault
+    tiles: Tiles = ()  # the tiles at fault
     field: str = ""  # the input at fault: "racks.2" is the third rack
 
     @property

@@ -12,7 +12,8 @@ from typing import Literal
 from companion.rules.editions import DEALT, FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.language import _, ngettext
 from companion.rules.problems import Problem
-from companion.rules.tiles import Tile, Tiles, box_problems
+from companion.rules.sets import box_problems
+from companion.rules.tiles import Tile, Tiles
 
 Ending = Literal["out", "blocked"]
 MOST_POINTS = 100_000

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from companion.rules.editions import Edition
 from companion.rules.language import _, all_of, one_of
 from companion.rules.problems import Problem
-from companion.rules.tiles import COLOURS, JOKER, Tile, Tiles, all_tiles, box_problems, named, tile_name
+from companion.rules.tiles import COLOURS, JOKER, Box, Tile, Tiles, all_tiles, named, tile_name
 
 AFTER_13 = 14  # the place of the 1 in a run that ends 13, 1
 
@@ -71,6 +71,27 @@ def set_problems(sets: Sequence[TileSet], edition: Edition, field: str) -> list[
             for fault in _faults(tiles.tiles, edition):
                 problems.append(fault.within(f"{field}.{index}"))
     return problems + box_problems(all_tiles(sets), edition.box)
+
+
+def box_problems(tiles: Iterable[Tile], box: Box) -> list[Problem]:
+    """Returns a problem for each tile that is used more often than the box holds it."""
+    counts = Counter(tiles)
+    problems = []
+    for tile, count in counts.items():
+        most = box.jokers if tile.is_joker else box.copies
+        if tile.lacks_colour:  # it could be any colour, so all the tiles of its number count together
+            count += sum(counts[Tile(colour, tile.number)] for colour in COLOURS)
+            most *= len(COLOURS)
+        if count > most:
+            name = _("the number {number}", number=tile.number) if tile.lacks_colour else tile.name
+            text = _(
+                "That makes {count} × {tile}, but the box has only {most}.",
+                count=count,
+                tile=name,
+                most=most,
+            )
+            problems.append(Problem("too-many-copies", text, (tile,)))
+    return problems
 
 
 def points_short(points: int, edition: Edition) -> Problem:

@@ -1,11 +1,9 @@
 """A tile, its name in words, and the boxes of tiles that the games are played with."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from companion.rules.language import Listed, Text, _, all_of
-from companion.rules.problems import Problem
 
 COLOURS = {"r": _("red"), "b": _("blue"), "k": _("black"), "o": _("orange")}
 NUMBERS = range(1, 14)
@@ -77,24 +75,3 @@ class Box(NamedTuple):
 SMALL_BOX = Box(copies=2, jokers=2)
 LARGE_BOX = Box(copies=3, jokers=4)
 BOXES = {box.tiles: box for box in (SMALL_BOX, LARGE_BOX)}
-
-
-def box_problems(tiles: Iterable[Tile], box: Box) -> list[Problem]:
-    """Returns a problem for each tile that is used more often than the box holds it."""
-    counts = Counter(tiles)
-    problems = []
-    for tile, count in counts.items():
-        most = box.jokers if tile.is_joker else box.copies
-        if tile.lacks_colour:  # it could be any colour, so all the tiles of its number count together
-            count += sum(counts[Tile(colour, tile.number)] for colour in COLOURS)
-            most *= len(COLOURS)
-        if count > most:
-            name = _("the number {number}", number=tile.number) if tile.lacks_colour else tile.name
-            text = _(
-                "That makes {count} × {tile}, but the box has only {most}.",
-                count=count,
-                tile=name,
-                most=most,
-            )
-            problems.append(Problem("too-many-copies", text, (tile,)))
-    return problems

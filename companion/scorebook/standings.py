@@ -120,10 +120,8 @@ def until_changed(read: Read) -> Read:
 
 
 @until_changed
-def standings(
-    scorebook_id: int, period: Period, order: str | None = None, system_number: int | None = None
-) -> Standings:
-    """Returns the standings. By default they are those of the system that was played most, in order of its measure."""
+def standings(scorebook_id: int, period: Period, *, order: str | None, system_number: int | None) -> Standings:
+    """Returns the standings. With None they are those of the system that was played most, in order of its measure."""
     with reading():
         names = names_in(scorebook_id)
         finished, results = _games_won(scorebook_id, period)

@@ -44,8 +44,15 @@ def test_a_round_for_a_sitting_that_was_drawn_again_lands_nowhere(host, guest):
 
 
 def sends(phone, racks, since, **more):
-    """Sends one round as the pad does."""
-    waiting = {"key": "late", "id": "late", "since": since, "at": time.time(), "ending": "out", "racks": racks} | more
+    """Sends one round, which was entered a minute ago, as the pad does."""
+    waiting = {
+        "key": "late",
+        "id": "late",
+        "since": since,
+        "at": time.time() - 60,
+        "ending": "out",
+        "racks": racks,
+    } | more
     return phone.client.post(f"{phone.api}/sync", json={"device": "table", "waiting": [waiting]})
 
 
@@ -68,8 +75,8 @@ def test_a_round_that_arrives_after_its_sitting_counts_there_once(cut_short):
     assert [evening.tables(sitting)[0].racks for sitting in (0, 1)] == [[["", 5], [9, ""]], []]
 
 
-@pytest.mark.parametrize("change", [{"id": "first"}, {"id": "first", "removed": True}])
-def test_a_card_changes_no_round_of_an_earlier_sitting(cut_short, change):
+@pytest.mark.parametrize("change", [{"id": "first"}, {"id": "first", "removed": True}, {"at": 7e9}])
+def test_a_card_changes_nothing_else_in_an_earlier_sitting(cut_short, change):
     evening, phone = cut_short
     assert codes(sends(phone, [9, ""], since=2, **change)) == ["table-moved-on"]
     assert evening.tables(0)[0].racks == [["", 5]]
@@ -86,13 +93,26 @@ def test_a_late_round_is_not_added_to_one_that_the_organiser_entered(host, guest
     assert evening.tables(0)[0].racks == [[8, ""]]
 
 
-@pytest.mark.parametrize("shut_out", ["finished", "new cards"])
+def test_no_late_round_is_taken_once_the_final_has_begun(host, guest):
+    evening = host.starts_evening(FOUR, rounds=3)
+    evening.plays()
+    phone = scan(guest, evening.cards()[0])
+    evening.plays(top=4, end_tables=True)
+    since = 3  # as if it had seen the end too, so that no other round is in doubt
+    assert codes(sends(phone, ["", 9, 9, 9], since)) == ["table-moved-on"]
+    evening.tables()[0].remove("r1")
+    assert sends(phone, ["", 9, 9, 9], since).status_code == 200
+
+
+@pytest.mark.parametrize("shut_out", ["finished", "new cards", "another sitting"])
 def test_no_late_round_is_taken_from_a_card_that_was_shut_out(host, cut_short, shut_out):
     evening, phone = cut_short
     if shut_out == "finished":
         evening.finish()
-    else:
+    elif shut_out == "new cards":
         host.submit("/club/links/cards")
+    else:
+        evening.seat(end_tables=True)
     assert sends(phone, [9, ""], since=2).status_code == 404
     assert evening.tables(0)[0].racks == [["", 5]]
 

@@ -187,8 +187,15 @@ def test_a_sheet_is_typed_with_the_plus_and_minus_points_that_it_has(host):
     evening.seat()
     url = f"{evening.page}/paper/1/1"
     assert "add up to 1, not to zero" in words(host.submit(url, host.form_on(url), boxes("-5 18 -12")))
-    host.submit(url, host.form_on(url), boxes("−5 17 -12", "3 +7 4"))
+    host.submit(url, host.form_on(url), boxes("−5 17 -12", "3 +7 4"), blocked="1")
     assert evening.tables()[0].column("total") == [-8, 24, -16]
+
+
+def test_a_round_that_is_dealt_again_takes_no_row_of_the_paper_form(host):
+    evening = host.starts_evening(FOUR, "sabra-2019", rounds=2)
+    evening.seat()
+    page = host.get(f"{evening.page}/paper/1/1")
+    assert ("Leave out a blocked round" in words(page), 'name="blocked"' in page.text) == (True, False)
 
 
 def test_typed_rounds_keep_their_numbers_when_a_phone_saves_one_meanwhile(host):

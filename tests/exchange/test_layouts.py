@@ -189,6 +189,7 @@ def test_running_totals_go_on_from_those_that_are_carried_over(start, restart):
     text = "Date,A,B\n" + "".join(f"{day},{start + more},{-start - more}\n" for day, more in rows)
     games = totals(text, scores="running-totals", restart=restart)
     assert [game["A"] for game in games] == [start + 8, -41]
+    assert totals(text.rpartition("2026-11-05")[0], scores="running-totals") == games[:1]
 
 
 def test_one_sheet_is_asked_whether_its_running_totals_ever_start_again():

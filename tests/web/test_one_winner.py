@@ -368,11 +368,20 @@ def test_someone_who_comes_back_goes_on_from_their_own_total(host):
 def test_a_newcomers_first_total_follows_a_change_of_scoring(host):
     game = host.starts(players=FOUR[:2], playing=[["", 40], [9, ""]], open=True)
     game.join("Cy")
+    game.play(["", 20, AWAY])
     game.play(["", 3, 5])
-    game.change(house_rules={"scoring": "penalties"})
-    assert (game.column("carried"), game.column("total")) == ([0, 0, 40], [9, 43, 45])
-    game.change(house_rules={})
-    assert (game.column("carried"), game.column("total")) == ([0, 0, 0], [39, -34, -5])
+    game.change(house_rules=PENALTIES)
+    assert (game.column("carried"), game.column("total")) == ([0, 0, 40], [9, 63, 45])
+    game.change(house_rules={}, carried=[100, 0, 40])
+    assert (game.column("carried"), game.column("total")) == ([100, 0, 0], [159, -54, -5])
+    game.change(house_rules=PENALTIES, carried=[100, 0, 7])
+    assert game.column("carried") == [100, 0, 7]
+
+
+def test_a_newcomers_first_total_stays_within_the_limit(host):
+    game = host.starts(players=FOUR[:2], playing=[["", 30]], carried=[0, 10_000_000], open=True)
+    game.join("Cy")
+    assert (game.change(house_rules=PENALTIES).status_code, game.column("carried")[2]) == (422, 0)
 
 
 def test_a_handicap_is_told_from_a_total_from_paper_in_older_games_and_in_files(host, guest):

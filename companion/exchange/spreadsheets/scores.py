@@ -214,10 +214,9 @@ def _try(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition) -> Attempt:
 
 
 def _differences(rows: Sequence[ScoreRow], restart: str, carried: Mapping[str, int]) -> Iterator[ScoreRow]:
-    """Turns running totals into rounds."""
+    """Turns running totals into rounds. The first of them go on from those that are carried over."""
     totals: dict[object, Counter[str]] = defaultdict(Counter)
-    if restart != "true":
-        totals[_span(rows[0], restart)].update(carried)
+    totals[_span(rows[0], restart)].update(carried)
     for row in rows:
         before = totals[_span(row, restart)]
         steps = {name: total - before[name] for name, total in row.scores.items()}

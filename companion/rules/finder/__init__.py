@@ -24,8 +24,8 @@ from companion.rules.finder.sweep import WORK_LIMIT, Aim, Bag, Sweep, Work
 from companion.rules.language import for_programs
 from companion.rules.notation import require_colours
 from companion.rules.problems import Problem, Refused, refuse
-from companion.rules.sets import TileSet, lay_out, lay_out_all, table_of
-from companion.rules.tiles import JOKER, Tile, Tiles, all_tiles, box_problems
+from companion.rules.sets import TileSet, box_problems, lay_out, lay_out_all, table_of
+from companion.rules.tiles import JOKER, Tile, Tiles, all_tiles
 
 
 @dataclass(frozen=True)

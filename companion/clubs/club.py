@@ -26,17 +26,12 @@ def get_club(scorebook_id: int) -> Club:
     if club:
         return club
     with writing(scorebook_id):
-        return open_club(scorebook_id)
-
-
-def open_club(scorebook_id: int) -> Club:
-    """Does what `get_club` does, inside a write that is already open."""
-    club = db.session.get(Club, scorebook_id)
-    if club is None:
-        club = Club(scorebook_id=scorebook_id, watch_link=new_link(), name="", season={})
-        db.session.add(club)
-        db.session.flush()
-    return club
+        club = db.session.get(Club, scorebook_id)  # another request may have been quicker
+        if club is None:
+            club = Club(scorebook_id=scorebook_id, watch_link=new_link(), name="", season={})
+            db.session.add(club)
+            db.session.flush()
+        return club
 
 
 def follow_club_link(link: str) -> Club:
@@ -90,14 +85,14 @@ def withdraw_cards(scorebook_id: int) -> None:
     with writing(scorebook_id):
         db.session.execute(delete(TableCard).where(TableCard.scorebook_id == scorebook_id))
         replace_links(("watch_link",), Game.scorebook_id == scorebook_id, Game.evening_id.is_not(None))
-        open_club(scorebook_id).watch_link = new_link()
+        get_club(scorebook_id).watch_link = new_link()
 
 
 def add_members(scorebook: Scorebook | None, names: Iterable[str]) -> tuple[Scorebook, int]:
     """Returns the scorebook, which is made if there is none, and how many of these were not members yet."""
     with writing(scorebook.id if scorebook else None):
         scorebook = open_scorebook(scorebook)
-        open_club(scorebook.id)
+        get_club(scorebook.id)
         return scorebook, admit(scorebook.id, names)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import delete, select, update
 
-from companion.clubs.club import MOST_MEMBERS, admit, open_club
+from companion.clubs.club import MOST_MEMBERS, admit, get_club
 from companion.clubs.evening import EveningFormat
 from companion.clubs.organising import add_evening
 from companion.clubs.season import SeasonRules, give_season_a_measure, season_rules
@@ -75,7 +75,7 @@ def pack_club(scorebook_id: int) -> PackedClub | None:
 
 def unpack_club(scorebook_id: int, packed: PackedClub) -> None:
     """Adds the name, the season and the members, as far as the scorebook lacks them."""
-    club = open_club(scorebook_id)
+    club = get_club(scorebook_id)
     club.name = club.name or packed.name
     own = season_rules(club)
     if replace(own, ranked_by=None) == SeasonRules():

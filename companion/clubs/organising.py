@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import delete, exists, func, select, update
 
-from companion.clubs.club import admit, open_club
+from companion.clubs.club import admit, get_club
 from companion.clubs.evening import EveningFormat, EveningRecord, Table, load_evening, without
 from companion.clubs.mixing import mix
 from companion.clubs.season import give_season_a_measure
@@ -74,7 +74,7 @@ def start_evening(
     refuse(same_names(names))
     with writing(scorebook.id if scorebook else None):
         scorebook = open_scorebook(scorebook)
-        open_club(scorebook.id)
+        get_club(scorebook.id)
         row = db.session.scalar(select(Evening).filter_by(scorebook_id=scorebook.id, uid=uid))
         if row is None:
             admit(scorebook.id, names, as_members=settings.in_season)
@@ -335,14 +335,14 @@ def swap_players(evening: EveningRecord, one: int, other: int) -> EveningRecord:
 
 def arrive(evening: EveningRecord, names: Sequence[str], table: Table | None) -> None:
     """Notes that these players have come. They join the game at `table`, or else wait for the next sitting."""
-    if table:
-        if len(names) > table.free_seats:
-            raise Refused(
-                Problem("player-count", _("Table {number} does not have enough free seats.", number=table.number))
-            )
-        for name in names:
-            join(GameKey(table.game_id, evening.scorebook_id), name)
+    if table and len(names) > table.free_seats:
+        why = _("Table {number} does not have enough free seats.", number=table.number)
+        raise Refused(Problem("player-count", why))
     with _changing(evening) as now:
+        if table:
+            for name in names:
+                join(GameKey(table.game_id, evening.scorebook_id), name)
+            now = _read_again(now)
         present = now.present + without(names, now.present)
         check_turnout(max(len(present), FEWEST_PLAYERS))
         admit(now.scorebook_id, names, as_members=now.in_season)
@@ -352,11 +352,12 @@ def arrive(evening: EveningRecord, names: Sequence[str], table: Table | None) ->
 def leave(evening: EveningRecord, player: Player) -> Table | None:
     """Notes that the player has gone home. Returns the table whose game they left, if it can go on without them."""
     left_at = None
-    for table in evening.playing:
-        if player.id in table.players and len(table.players) - len(table.left) > FEWEST_PLAYERS:
-            set_left(GameKey(table.game_id, evening.scorebook_id), table.players.index(player.id), True)
-            left_at = table
     with _changing(evening) as now:
+        for table in now.playing:
+            if player.id in table.players and len(table.players) - len(table.left) > FEWEST_PLAYERS:
+                set_left(GameKey(table.game_id, now.scorebook_id), table.players.index(player.id), True)
+                left_at = table
+        now = _read_again(now)
         _store_present(now, without(now.present, [player.name]))
     return left_at
 

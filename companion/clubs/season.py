@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 from pydantic import Field
 from sqlalchemy import select
 
-from companion.clubs.club import open_club
+from companion.clubs.club import get_club
 from companion.clubs.evening import EveningFormat, before_finals, equals_by_name, load_sittings
 from companion.clubs.ranking import ByPlayer, RankedBy, RankedPlayer, rank_season
 from companion.games.at_table import IS_SEATED, NEWEST_FIRST
@@ -55,7 +55,7 @@ def season_rules(club: Club) -> SeasonRules:
 
 def give_season_a_measure(scorebook_id: int, ranked_by: RankedBy) -> None:
     """Sets the season's measure if it has none yet. From then on, only the organiser changes it."""
-    club = open_club(scorebook_id)
+    club = get_club(scorebook_id)
     rules = season_rules(club)
     club.season = replace(rules, ranked_by=rules.ranked_by or ranked_by).as_stored()
 

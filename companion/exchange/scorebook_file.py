@@ -22,7 +22,7 @@ from companion.rules.language import _
 from companion.rules.problems import Problem, Refused, TooLarge, refuse
 from companion.rules.timer import MOST_TAPS, Action, Tap
 from companion.scorebook.players import current_names
-from companion.scorebook.saved_rules import NamedRules, load_saved_rules
+from companion.scorebook.saved_rules import NamedRules, list_saved_rules
 from companion.storage import values
 from companion.storage.database import reading
 from companion.storage.old_formats import mend_changes, series_of, told_apart, upgraded
@@ -57,7 +57,7 @@ class GameJson(BaseModel):
 def write_scorebook(scorebook_id: int, file: IO[bytes]) -> None:
     """Writes a few games at a time, with their changes as they are stored."""
     with reading():
-        head: dict[str, object] = {"format": FORMAT, "version": VERSION, "saved_rules": load_saved_rules(scorebook_id)}
+        head: dict[str, object] = {"format": FORMAT, "version": VERSION, "saved_rules": list_saved_rules(scorebook_id)}
         if former_names := current_names(scorebook_id):
             head["former_names"] = former_names
         if club := pack_club(scorebook_id):

@@ -16,7 +16,7 @@ from companion.games.at_table import follow_card, replace_club_links
 from companion.games.game import GameKey, GameRecord
 from companion.games.listing import last_played, latest_games
 from companion.games.starting import start_game
-from companion.games.store import get_game, load_game
+from companion.games.store import get_game
 from companion.rules.language import _
 from companion.rules.problems import NotFound
 from companion.storage.database import db, reading, writing
@@ -172,8 +172,8 @@ def replace_game_link(key: GameKey, score: bool) -> GameRecord:
     """Replaces the watch link of every game in the series and, with `score`, the score links, which show it."""
     kinds = ("score_link", "watch_link") if score else ("watch_link",)
     with writing(key.scorebook_id):
-        replace_links(kinds, Game.scorebook_id == key.scorebook_id, Game.series == load_game(key).series)
-        return load_game(key)
+        replace_links(kinds, Game.scorebook_id == key.scorebook_id, Game.series == get_game(key).series)
+        return get_game(key)
 
 
 def replace_scorebook_link(scorebook_id: int) -> Scorebook:

@@ -11,7 +11,7 @@ from sqlalchemy import delete, exists, update
 from companion.games.changes import Change, SavedRound, Seat, Setup
 from companion.games.checks import TWO_LENGTHS, no_such_seat, setup_problems
 from companion.games.game import GAME_OVER, GameKey, GameRecord
-from companion.games.store import changes_game, load_game
+from companion.games.store import changes_game, get_game
 from companion.rules.editions import EDITIONS, MOST_SEATS
 from companion.rules.language import _, for_programs
 from companion.rules.names import name_key, same_names
@@ -298,7 +298,7 @@ def set_deleted(game: GameRecord, deleted: bool) -> GameRecord:
 def erase_game(key: GameKey) -> None:
     """Erases a deleted game for good. Raises Conflict if it is not deleted."""
     with writing(key.scorebook_id):
-        if not load_game(key).deleted:
+        if not get_game(key).deleted:
             raise Conflict(Problem("not-deleted", _("Someone has just restored this game, so it was not deleted.")))
         db.session.execute(delete(Game).where(Game.id == key.id))
         forget_unseated(key.scorebook_id)

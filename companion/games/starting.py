@@ -17,7 +17,7 @@ from companion.games.checks import game_problems
 from companion.games.game import TOO_MANY_ROUNDS, GameKey, GameRecord
 from companion.games.history import replay
 from companion.games.settings import Settings, apply_settings, with_names, with_starters
-from companion.games.store import insert_games, load_game, load_games, save_game, touch_series
+from companion.games.store import get_game, insert_games, load_games, save_game, touch_series
 from companion.rules.editions import EDITIONS, FEWEST_PLAYERS, MOST_SEATS
 from companion.rules.language import _
 from companion.rules.names import name_key, same_names
@@ -119,9 +119,9 @@ def _first_starter(game: GameRecord, names: Sequence[str]) -> int:
 def start_rematch(key: GameKey, settings: Rematch | NewGame, today: datetime.date) -> GameRecord:
     """Returns the rematch. Two phones that ask for one get the same game, and an unplayed one is set up again."""
     with writing(key.scorebook_id):
-        game = load_game(key)
+        game = get_game(key)
         wanted = rematch_of(game, settings, today)
-        started = _latest_rematch(game)
+        started = latest_rematch(game)
         if started:
             any_will_do = not settings.model_fields_set
             if any_will_do or (started.setup == wanted.setup and started.names == wanted.names):
@@ -135,16 +135,10 @@ def start_rematch(key: GameKey, settings: Rematch | NewGame, today: datetime.dat
 
 def latest_rematch(game: GameRecord) -> GameRecord | None:
     """Returns the newest game of the series, if it is a later one than this."""
-    with reading():
-        return _latest_rematch(game)
-
-
-def _latest_rematch(game: GameRecord) -> GameRecord | None:
     series = select(Game.id).where(Game.scorebook_id == game.scorebook_id, Game.series == game.series, ~Game.deleted)
-    found = db.session.scalar(series.where(Game.id > game.id).order_by(Game.id.desc()).limit(1))
-    if found is None:
-        return None
-    return load_game(GameKey(found, game.scorebook_id))
+    with reading():
+        found = db.session.scalar(series.where(Game.id > game.id).order_by(Game.id.desc()).limit(1))
+        return get_game(GameKey(found, game.scorebook_id)) if found else None
 
 
 def seat_count_problems(count: int) -> list[Problem]:

@@ -94,17 +94,13 @@ def changes_game(
     return use_case
 
 
-# Reading. Only `get_game` opens a transaction; the others run inside their caller's.
+# Reading. All but `get_game` need their caller's transaction.
 
 
 def get_game(key: GameKey) -> GameRecord:
     """Returns the game. Raises NotFound if it was erased."""
     with reading():
-        return load_game(key)
-
-
-def load_game(key: GameKey) -> GameRecord:
-    return replace(_records([_row(key)])[0], device=key.device)
+        return replace(_records([_row(key)])[0], device=key.device)
 
 
 def load_games(*which: ColumnElement[bool]) -> list[GameRecord]:
@@ -273,7 +269,7 @@ def save_game(old: GameRecord, new: GameRecord) -> GameRecord:
     if new.people != old.people or (new.at_table and new.at_table.final):
         db.session.flush()
         db.session.expire_all()
-        return load_game(new.key)
+        return get_game(new.key)
     return new
 
 

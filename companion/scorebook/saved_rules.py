@@ -1,7 +1,4 @@
-"""House rules that a scorebook saves under a name.
-
-`load_saved_rules` and `add_saved_rules` run inside their caller's transaction.
-"""
+"""House rules that a scorebook saves under a name."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,8 +29,9 @@ class NamedRules:
 
 
 def list_saved_rules(scorebook_id: int) -> list[NamedRules]:
+    query = select(SavedRules).where(SavedRules.scorebook_id == scorebook_id).order_by(SavedRules.name_key)
     with reading():
-        return load_saved_rules(scorebook_id)
+        return [_named(row) for row in db.session.scalars(query)]
 
 
 def save_rules(scorebook_id: int, new: NamedRules, replacing: str | None = None) -> None:
@@ -41,7 +39,7 @@ def save_rules(scorebook_id: int, new: NamedRules, replacing: str | None = None)
     with writing(scorebook_id):
         if replacing:
             _delete(scorebook_id, replacing)
-        require_free_name(new, load_saved_rules(scorebook_id))
+        require_free_name(new, list_saved_rules(scorebook_id))
         add_saved_rules(scorebook_id, [new])
 
 
@@ -58,14 +56,9 @@ def forget_rules(scorebook_id: int, name: str) -> NamedRules:
         return _delete(scorebook_id, name)
 
 
-def load_saved_rules(scorebook_id: int) -> list[NamedRules]:
-    query = select(SavedRules).where(SavedRules.scorebook_id == scorebook_id).order_by(SavedRules.name_key)
-    return [_named(row) for row in db.session.scalars(query)]
-
-
 def add_saved_rules(scorebook_id: int, new: Iterable[NamedRules]) -> None:
-    """Rules already saved are not added again. Other rules under a name in use get a number."""
-    known = {name_key(each.name): each.rules for each in load_saved_rules(scorebook_id)}
+    """Inside a write: rules already saved are not added again. Other rules under a name in use get a number."""
+    known = {name_key(each.name): each.rules for each in list_saved_rules(scorebook_id)}
     for each in new:
         name = each.name
         number = 1

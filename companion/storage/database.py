@@ -4,12 +4,13 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Literal
 
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import Connection, Engine, MetaData, Text, event, func, select, text
-from sqlalchemy.orm import DeclarativeBase
+from sqlalchemy.orm import DeclarativeBase, Session
 
 # SQLite can only alter a constraint that has a name.
 _CONSTRAINT_NAMES = {
@@ -23,6 +24,8 @@ _CONSTRAINT_NAMES = {
 ENGINE_OPTIONS = {"hide_parameters": True}
 
 _NEW_VERSION = text("UPDATE scorebooks SET version = :version WHERE id = :id")
+
+_open_for = ContextVar("open_for", default="")  # what the transaction is for, while there is one
 
 
 class Model(DeclarativeBase):
@@ -121,8 +124,14 @@ def begin_reading(connection: Connection) -> None:
 
 @contextmanager
 def writing(scorebook_id: int | None) -> Iterator[None]:
-    """One transaction of `db.session`, committed unless the block raises. A change renews the scorebook's version."""
-    with db.session() as session:
+    """One transaction of `db.session`, committed unless the block raises. A change renews the scorebook's version.
+
+    Inside another write, it is part of that one.
+    """
+    if _open_for.get() == "writing":
+        yield
+        return
+    with _transaction("writing") as session:
         connection = session.connection()
         begin_writing(connection, scorebook_id or 0)
         connection.info["changed"] = False
@@ -135,13 +144,27 @@ def writing(scorebook_id: int | None) -> Iterator[None]:
 
 @contextmanager
 def reading() -> Iterator[None]:
-    """Makes the queries of `db.session` see one moment."""
-    with db.session() as session:
+    """Makes the queries of `db.session` see one moment. Inside a write or another read, it is part of that one."""
+    if _open_for.get():
+        yield
+        return
+    with _transaction("reading") as session:
         if db.engine.dialect.name == "sqlite":
             begin_reading(session.connection())
         else:
             session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
         yield
+
+
+@contextmanager
+def _transaction(purpose: str) -> Iterator[Session]:
+    assert not _open_for.get(), "A write must lock before it reads."
+    before = _open_for.set(purpose)
+    try:
+        with db.session() as session:
+            yield session
+    finally:
+        _open_for.reset(before)
 
 
 def checkpoint(mode: Literal["PASSIVE", "TRUNCATE"]) -> None:

@@ -217,6 +217,14 @@ def test_a_table_that_was_cut_short_says_how_far_it_got(host):
     assert "Rounds played: 1 of 4 Enter scores from paper" in host.reads(evening.page)
 
 
+def test_latecomers_join_a_table_all_together_or_not_at_all(host):
+    evening = host.starts_evening(EIGHT[:5], rounds=2)
+    full, small = evening.plays()
+    free_table = re.findall(r'name="table"\s+value="(\w{32})', host.get(f"{evening.page}/arrive").text)[-1]
+    refused = host.submit(f"{evening.page}/arrive", names=f"Zed, {full.column('name')[0]}", table=free_table)
+    assert ("is at table 1" in words(refused), len(small.column("name"))) == (True, 2)
+
+
 def test_a_sheet_of_runo_needs_only_the_winners(host):
     evening = host.starts_evening(FOUR[:2], "runo", rounds=2)
     evening.seat()

@@ -89,7 +89,8 @@ def save_rounds(
     if not unsent:
         return game
 
-    new = _new_rounds(game, unsent)
+    if isinstance(answer, Late):
+        answer = _obvious_decision(game, unsent)
     if isinstance(answer, Decision):
         question = _question(game, unsent)
         if not answer.is_complete_for(question):
@@ -97,15 +98,12 @@ def save_rounds(
         changed = game.after(question.change_for(answer))
     else:
         changed = _one_by_one(game, unsent)
-        in_doubt = _is_in_doubt(game, unsent, changed)
-        if answer is None and (in_doubt or (new and game.setup.ended)):
+        if answer is None and _must_ask(game, unsent, changed):
             raise Undecided(_question(game, unsent))
-        if isinstance(answer, Late) and (in_doubt or not _were_waiting(game, unsent)):
-            raise MovedOn(TABLE_MOVED_ON)
 
     # Saving a round stops the timer, but a round that was entered before its start is not the one that it times.
     if game.taps and not changed.taps:
-        counted = [each for each in new if not changed.round(each.id).removed]
+        counted = [each for each in _new_rounds(game, unsent) if not changed.round(each.id).removed]
         if all(each.at < game.taps[0].at for each in counted):
             return replace(changed, taps=timing_after(game.taps, len(changed.history.current_rounds)))
     return changed
@@ -185,19 +183,29 @@ def _one_by_one(game: GameRecord, unsent: Sequence[UnsentRound]) -> GameRecord:
     return game
 
 
-def _is_in_doubt(game: GameRecord, unsent: Sequence[UnsentRound], if_saved: GameRecord) -> bool:
+def _must_ask(game: GameRecord, unsent: Sequence[UnsentRound], if_saved: GameRecord) -> bool:
     if any(_is_disputed(game, each) for each in unsent):
         return True
     new = _new_rounds(game, unsent)
     if not new:
         return False
-    return if_saved.score.rows[-1].after_end or bool(_possible_doubles(game, new))
+    return game.setup.ended or if_saved.score.rows[-1].after_end or bool(_possible_doubles(game, new))
 
 
-def _were_waiting(game: GameRecord, unsent: Sequence[UnsentRound]) -> bool:
-    """Returns whether these are all new rounds, which were entered before the game was ended."""
+def _obvious_decision(game: GameRecord, unsent: Sequence[UnsentRound]) -> Decision:
+    """Returns the decision that each round counts once. Raises MovedOn unless nobody could decide otherwise.
+
+    The rounds must be new, and entered before the game was ended. Where the organiser has typed some in meanwhile,
+    one of the two lists must hold all of the other.
+    """
     ended_at = max(step.change.at for step in game.history.steps if step.change.setup)
-    return all(each.at < ended_at for each in unsent) and _new_rounds(game, unsent) == unsent
+    were_waiting = _new_rounds(game, unsent) == unsent and all(each.at < ended_at for each in unsent)
+    question = _question(game, unsent)
+    lines = question.lines
+    lists_agree = all(line.equal for line in lines if line.saved) or all(line.equal for line in lines if line.unsent)
+    if not were_waiting or not lists_agree or question.lengthens_game(both=False):
+        raise MovedOn(TABLE_MOVED_ON)
+    return Decision(game.version, order=(), counted=[line.id for line in lines])
 
 
 def _question(game: GameRecord, unsent: Sequence[UnsentRound]) -> Question:

@@ -82,7 +82,7 @@ def test_a_card_changes_nothing_else_in_an_earlier_sitting(cut_short, change):
     assert evening.tables(0)[0].racks == [["", 5]]
 
 
-def test_a_late_round_is_not_added_to_one_that_the_organiser_entered(host, guest):
+def test_a_late_round_is_not_added_to_another_count_that_the_organiser_entered(host, guest):
     evening = host.starts_evening(["Ana", "Ben"], rounds=4)
     evening.seat()
     phone = scan(guest, evening.cards()[0])
@@ -91,6 +91,23 @@ def test_a_late_round_is_not_added_to_one_that_the_organiser_entered(host, guest
     host.submit(paper, host.form_on(paper), {"round-1-0": "8", "round-1-1": "0"})
     assert codes(sends(phone, [9, ""], since=1)) == ["table-moved-on"]
     assert evening.tables(0)[0].racks == [[8, ""]]
+
+
+@pytest.mark.parametrize(("on_phone", "on_paper"), [(3, 1), (2, 2), (1, 3)])
+def test_late_rounds_that_the_organiser_has_typed_in_count_once(host, guest, on_phone, on_paper):
+    evening = host.starts_evening(["Ana", "Ben"], rounds=4)
+    evening.seat()
+    phone = scan(guest, evening.cards()[0])
+    played = [["", 5], [9, ""], ["", 5]]
+    entered = {"since": 1, "at": time.time(), "ending": "out"}
+    waiting = [{"key": f"r{at}", "id": f"r{at}", "racks": racks, **entered} for at, racks in enumerate(played)]
+    evening.seat(end_tables=True)
+    paper = f"{evening.page}/paper/1/1"
+    boxes = {f"round-{at + 1}-{seat}": played[at][seat] or 0 for at in range(on_paper) for seat in (0, 1)}
+    host.submit(paper, host.form_on(paper), boxes)
+    for _retry in range(2):
+        sent = guest.post(f"{phone.api}/sync", json={"device": "table", "waiting": waiting[:on_phone]})
+        assert (sent.status_code, evening.tables(0)[0].racks) == (200, played[: max(on_phone, on_paper)])
 
 
 def test_no_late_round_is_taken_once_the_final_has_begun(host, guest):

@@ -205,7 +205,10 @@ def test_typed_rounds_keep_their_numbers_when_a_phone_saves_one_meanwhile(host):
     opened = host.form_on(url)
     table.play(["", 5])
     refused = host.submit(url, opened, boxes("0 5", "7 0", "0 9"))
-    assert refused.status_code == 409
+    assert (refused.status_code, bool(re.search(r"Round 1 \w+: went out · \w+: 5 Round 2", words(refused)))) == (
+        409,
+        True,
+    )
     host.submit(url, fields_in(refused.text))
     assert table.racks == [["", 5], [7, ""], ["", 9]]
 

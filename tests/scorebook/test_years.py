@@ -96,6 +96,7 @@ def test_a_guest_is_in_the_table_but_the_lead_is_measured_between_the_regulars(h
     plays(host, {"2025-02-01": [[4, ""]]}, ["Ana", "Cy"])
     page = host.reads("/standings")
     assert ("Ana leads Ben by 96 points." in page, list(host.standings())) == (True, ["Ana", "Cy", "Ben"])
+    assert "Cy is in between, but has played only a few rounds." in page
     assert "1 Feb 2025 Ana Ben Rounds won in a row" in page
 
 

@@ -200,7 +200,7 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
         if not are_totals(carried, rules):
             text = _(
                 "These numbers are above the rounds, but under these rules they cannot be totals carried over. "
-                "Leave this row out."
+                "If the lowest total wins, choose “Penalty points” under House rules. Otherwise, leave this row out."
             )
             raise Refused(Problem("not-carried", carried.placed(text), field="skip"))
         reading.carried = carried.placed(_("These numbers are read as totals carried over."))

@@ -1,5 +1,6 @@
 """What a game's pages show, and the facts from which their scripts add up provisional totals."""
 
+import re
 import time
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
@@ -17,6 +18,7 @@ from companion.web.phone import device
 
 ROUNDS_SHOWN = 20
 LETTERS_IN_SIGHT = 3  # of a name that is cut to the narrowest column
+LETTERS_UNCUT = 4  # a word this short fits that column whole
 UNDO_SECONDS = 5 * 60  # after that, Undo is on the page of changes
 ROUNDS_AHEAD = 30  # for which a phone without a connection knows who is due to sit out
 
@@ -34,6 +36,13 @@ class Fresh(NamedTuple):
 
     step: Step
     seconds: int
+
+
+class CutName(NamedTuple):
+    """The pieces that tell a name from the others, and the words after them, which may be left out."""
+
+    pieces: list[str]
+    rest: str
 
 
 def page_of_rounds(game: GameRecord, before: int | None) -> PageOfRounds:
@@ -75,37 +84,40 @@ def _entered(entry: RoundEntry, seats: int) -> Sequence[object]:
     return entry.racks
 
 
-def cut_names(names: Sequence[str]) -> list[list[str]]:
+def cut_names(names: Sequence[str]) -> list[CutName]:
     """Returns each name in pieces, each of which may get a line of its own and be cut at its end.
 
     A piece begins wherever the name starts to differ from another, so names that are cut stay different.
     """
-    return [_pieces(name, names) for name in names]
+    return [_cut_name(name, names) for name in names]
 
 
-def _pieces(name: str, names: Sequence[str]) -> list[str]:
-    differences = {_shared_letters(name, other) for other in names} - {len(name)}
+def _cut_name(name: str, names: Sequence[str]) -> CutName:
+    differences = sorted((_first_difference(name, other), other) for other in names if not other.startswith(name))
     starts = [0]
-    for letter in sorted(differences):
+    last_difference = 0
+    for letter, other in differences:
         if letter >= starts[-1] + LETTERS_IN_SIGHT:
-            starts.append(_start_of_piece(name, letter))
-    last_word = name.rfind(" ") + 1
-    wraps_between_words = any(name[start - 1] == " " for start in starts[1:])
-    if last_word > starts[-1] and not wraps_between_words:
-        starts.append(last_word)
-    return [name[start:end] for start, end in pairwise([*starts, len(name)])]
+            starts.append(_start_of_piece(name, other, letter))
+        last_difference = letter
+    end = f"{name} ".index(" ", last_difference)
+    edges = sorted({*starts, end})
+    pieces = [name[start:stop] for start, stop in pairwise(edges)]
+    return CutName(pieces, rest=name[end + 1 :])
 
 
-def _start_of_piece(name: str, letter: int) -> int:
-    """Returns the start of this letter's word if that is near, since "den" tells more than "n"."""
-    word = max(name.rfind(mark, 0, letter + 1) for mark in " -") + 1
-    if letter < word + LETTERS_IN_SIGHT:
+def _start_of_piece(name: str, other: str, letter: int) -> int:
+    """Returns the start of the word in which two names differ. Only long words that begin alike are divided."""
+    word = max(name.rfind(mark, 0, letter) for mark in " -") + 1
+    shorter = min(len(re.split("[ -]", each[word:])[0]) for each in (name, other))
+    if letter < word + LETTERS_IN_SIGHT or shorter <= LETTERS_UNCUT:
         return word
     return max(letter - 1, word + LETTERS_IN_SIGHT)
 
 
-def _shared_letters(name: str, other: str) -> int:
-    return max(length for length in range(len(name) + 1) if other.startswith(name[:length]))
+def _first_difference(name: str, other: str) -> int:
+    """Returns its place in the name. "Ann Taylor" differs from "Ann" at the T, since nobody sees a space."""
+    return max(length for length in range(len(name) + 1) if f"{other} ".startswith(name[:length]))
 
 
 def letters(texts: Iterable[object]) -> str:

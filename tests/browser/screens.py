@@ -5,6 +5,14 @@ from playwright.sync_api import expect
 from tests.people import Person
 from tests.web.tour import spreadsheets, tour
 
+FAMILY = [
+    "Margaret-Anne Richardson",
+    "Margaret-Ann Richards",
+    "Grandpa Christopher",
+    "Christopher Junior",
+    "Bo",
+    "Auntie Wilhelmina",
+]
 TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dialog[open], .racks")]
   .some((node) => node.scrollWidth > node.clientWidth)"""
 

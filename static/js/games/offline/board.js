@@ -13,7 +13,7 @@ const reopen = (id) => change((list) => list.filter((each) => !(each.game === id
 function pieces(name) {
   const lastWord = name.lastIndexOf(" ") + 1;
   if (!lastWord) return [el("span", {}, name)];
-  return [el("span", {}, name.slice(0, lastWord)), el("wbr"), el("span", {}, name.slice(lastWord))];
+  return [el("span", {}, name.slice(0, lastWord - 1)), " ", el("span", {}, name.slice(lastWord))];
 }
 
 function fillBoard() {

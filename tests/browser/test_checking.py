@@ -6,6 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from tests.browser.screens import FAMILY
 from tests.catalogues import CODES
 from tests.photo.drawing import Table, saved, table_of
 
@@ -330,7 +331,43 @@ def test_the_words_on_the_keys_have_room_and_the_numbers_keep_even_columns(phone
 def test_the_games_name_and_its_rules_are_joined_as_the_language_does(phone, host):
     game = host.starts(title="Tom & <Jo>")
     ana = phone(f"/check/opening?game={game.link}", locale="fr")
-    expect(ana("#grounds")).to_contain_text(re.compile(r"Tom & <Jo>\W?\s: \W?Sabra"))
+    expect(ana("#grounds")).to_contain_text(re.compile(r"Sabra.*Partie\W?\s: \W?Tom & <Jo>", re.DOTALL))
+
+
+def test_the_rules_and_their_game_share_one_line(phone, host):
+    game = host.starts(players=FAMILY[:5])
+    for check in ("opening", "rack"):
+        ana = phone(f"/check/{check}?game={game.link}", **SMALL)
+        expect(ana("#grounds")).to_have_text(re.compile(r"^\s*Sabra 2019.*Game: \W?Margaret-Anne", re.DOTALL))
+        assert ana("#grounds").bounding_box()["height"] < 20
+
+
+def test_tapped_tiles_keep_their_colours_and_typed_ones_share_one(phone):
+    ana = phone("/check/rack", **SMALL)
+    tiles = ana(".drawn .tile")
+    ana.keys("10 11 k 12")
+    for _ in ("as tapped", "after a reload"):
+        ana.shows("The total is 33", "#headline")
+        expect(tiles).to_have_class(["tile ", "tile ", "tile k"])
+        expect(ana("#headline")).not_to_contain_text("Could open")
+        expect(tiles.first).to_have_css("color", "rgb(102, 102, 102)")
+        ana.page.reload()
+
+    ana.tap("Could this player have opened?")
+    ana.keys("r")
+    ana.shows("Tap the colour of each tile", "#headline")
+    expect(tiles).to_have_class(["tile r", "tile ", "tile k"])
+
+    ana.tap("Type the tiles")
+    ana("[name=rack]").fill("10 11 b12")
+    ana.shows("Could open with 33 points", "#headline")
+
+
+def test_the_first_colour_given_to_a_counted_rack_is_for_one_tile(phone):
+    ana = phone("/check/best-opening?rack=10 11 12")
+    ana.keys("b")
+    ana.shows("Tap the colour of each tile", "#headline")
+    expect(ana(".drawn .tile")).to_have_class(["tile b", "tile ", "tile "])
 
 
 def test_each_tap_on_an_upright_photo_picks_its_own_tile(phone):

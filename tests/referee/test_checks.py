@@ -90,7 +90,7 @@ def test_a_check_uses_the_running_game_s_rules_from_wherever_it_is_opened(host, 
     host.get(host.starts(house_rules={"opening_points": 50}).page)
     url = tab(host, start, "Check")
     page = host.reads(f"{url}{'&' if '?' in url else '?'}sets=r10 r11 r12")
-    assert "33 points: 17 too few Start again Ana, Ben, Cy, Dee: Sabra 2019 · 50 to open" in page
+    assert "33 points: 17 too few Start again Sabra 2019 · 50 to open Game: Ana, Ben, Cy, Dee" in page
 
 
 def test_home_check_and_rules_mean_the_same_game_and_name_it(host):
@@ -100,7 +100,7 @@ def test_home_check_and_rules_mean_the_same_game_and_name_it(host):
         game.play(["", 5])
         host.get(older.page)
         assert re.search(r'card game felt"\s+href="([^"]+)', host.get("/").text)[1] == game.page
-        assert f"{name}: Sabra 2019 · {points} to open" in host.reads(tab(host, "/", "Check"))
+        assert f"Sabra 2019 · {points} to open Game: {name}" in host.reads(tab(host, "/", "Check"))
         rules = host.reads(tab(host, "/", "Rules"))
         assert f"with house rules {name}" in rules
         assert f"add up to {points} or more" in rules

@@ -14,6 +14,13 @@ export const colourOf = (tile) => tile.text.match(/^[a-z](?=\d)/)?.[0] ?? "";
 export const lacksColour = (tile) => /^\d/.test(tile.text);
 export const hasTiles = (layout) => Object.values(layout.zones).some((sets) => sets.length);
 
+// The server reads "10 11 b12" as three blue tiles. With a break after each, every tile keeps the colour that it has.
+export function exactNotation(sets) {
+  const tiles = sets.flat();
+  const isPartlyColoured = tiles.some(lacksColour) && tiles.some(colourOf);
+  return notation(isPartlyColoured ? tiles.map((tile) => [tile]) : sets);
+}
+
 export function blank(names) {
   const zones = Object.fromEntries(names.map((name) => [name, []]));
   return { zones, photos: {}, cursor: { zone: names[0], set: 0 } };

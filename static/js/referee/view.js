@@ -1,7 +1,7 @@
 // Draws a question: its fields, its zones and the keys that apply.
 import { $, all, say } from "../web/dom.js";
 import { drawEditor } from "./editor.js";
-import { holdsSets, notation, picked } from "./layout.js";
+import { exactNotation, holdsSets, picked } from "./layout.js";
 import { secondZone } from "./question.js";
 import { drawZone } from "./zones.js";
 
@@ -14,7 +14,7 @@ export const otherInputs = all("input:not([type=hidden], .zone input)", form); /
 
 // The server judges what the form holds, so this writes the whole question into it.
 export function fillForm(question) {
-  for (const zone of zoneNames) form[zone].value = notation(question.zones[zone]);
+  for (const zone of zoneNames) form[zone].value = exactNotation(question.zones[zone]);
   for (const input of otherInputs) {
     const value = question.fields[input.name];
     if (input.type === "checkbox") input.checked = Boolean(value);

@@ -4,7 +4,18 @@
 // the numbers, since a misread colour must not get a round refused.
 import { drawEditor, drawPhoto, markedTile, tileButton } from "../../referee/editor.js";
 import { advance, undo } from "../../referee/history.js";
-import { blank, colourOf, letGo, notation, picked, put, remove, withPhoto, withRead } from "../../referee/layout.js";
+import {
+  blank,
+  colourOf,
+  exactNotation,
+  letGo,
+  notation,
+  picked,
+  put,
+  remove,
+  withPhoto,
+  withRead,
+} from "../../referee/layout.js";
 import { emptyQuestion, keepQuestion } from "../../referee/question.js";
 import { readPhoto, troubleNote } from "../../web/camera.js";
 import { $, all, button, el, say, settle } from "../../web/dom.js";
@@ -161,7 +172,7 @@ export function draw() {
   const link = $("#instead a");
   if (!link) return;
   const query = new URLSearchParams(link.search);
-  query.set("rack", notation(layout.zones.rack));
+  query.set("rack", exactNotation(layout.zones.rack));
   link.search = query;
   link.onclick = () => keepQuestion("rack", { ...emptyQuestion("best-opening", ["rack"]), ...layout });
 }

@@ -74,7 +74,7 @@ def test_waiting_rounds_are_rows_that_count_provisionally_and_can_be_corrected_a
     for winner, rack in (("Ana", "1"), ("Ben", "10"), ("Ana", "3")):
         ana.enter(winner, f"{rack} >")
     ana.has_waiting(3)
-    ana.shows("Totals with the waiting rounds")
+    ana.shows("Totals with rounds not sent yet")
     ana.shows_totals("−6 +6")
     ana(".pending button").nth(0).click()
     ana.keys("j >")
@@ -291,7 +291,7 @@ def test_waiting_rounds_go_along_to_a_new_address_and_count_once(ana, server, ga
     ana.page.route("http://scoreboard.test*/**", lambda route: route.abort())
     ana.enter("Ana", "5 >")
     ana.page.once("dialog", lambda dialog: dialog.accept("elsewhere.test"))
-    ana.tap("Waiting rounds")
+    ana.tap("Not sent yet")
     with ana.context.expect_page() as opened:
         ana.tap("New address?")
     expect(opened.value.locator(".undo, .rounds a")).not_to_have_count(0)
@@ -307,7 +307,7 @@ def test_waiting_rounds_can_be_copied_as_text(ana):
     ana.loses_network()
     ana.enter("Ana", "7 j >")
     ana.enter("Ben", "3 >")
-    ana.tap("Waiting rounds")
+    ana.tap("Not sent yet")
     ana.tap("Copy the text")
     ana.shows("Copied")
     lines = ana("#as-text textarea").input_value().splitlines()
@@ -318,7 +318,7 @@ def test_home_sends_what_waits_and_shows_the_new_totals(ana):
     ana.page.route("**/sync", lambda route: route.abort())
     ana.enter("Ana", "5 >")
     ana.open("/")
-    ana.shows("Waiting rounds: 1")
+    ana.shows("Not sent yet: 1")
     ana.page.unroute_all()
     ana.shows("Ana +5", "#games")
 

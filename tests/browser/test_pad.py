@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.screens import FAMILY
 from tests.people import AWAY, FOUR
 
 FIVE = [*FOUR, "Eli"]
@@ -29,7 +30,7 @@ def test_five_take_turns_in_14_taps_a_round_with_or_without_a_connection(phone, 
     ana.loses_network()
     ana.enter("Eli", "1 > 2 > 3 >")
     expect(ana(".seats li:has(.badge:visible) .name")).to_have_text(["Ben"])
-    ana.shows("won: 1", "[data-seat='4']")
+    expect(ana(".seats")).not_to_contain_text("won")
     ana.enter("Eli", "4 > 5 > 6 >")
     ana.regains_network()
     ana.has_waiting(0)
@@ -89,3 +90,30 @@ def test_six_players_the_hint_and_a_long_name_all_fit_a_small_phone(phone, serve
     for each in ana("#ending-in-words, #racks li, #tap-tiles").all():
         expect(each).to_be_in_viewport(ratio=0.99)
     assert ana("#onward").evaluate("(button) => button.scrollHeight <= button.clientHeight")
+
+
+def test_a_figure_stays_beside_a_long_name_and_words_keep_off_the_outline(phone, server):
+    ana = phone(server.new_game(players=FAMILY[:5])["score_url"], viewport={"width": 375, "height": 667})
+    ana.enter("Grandpa Christopher", "5 13 j > 1 2 3 4 >")
+    for row in ana(".rack:has(b)").all():
+        name, figure = (row.locator(part).bounding_box() for part in ("bdi", "b"))
+        assert abs(figure["y"] - name["y"]) < 8
+    row, words = (ana(f"#racks [aria-current] {part}").bounding_box() for part in ("", ".rack > span"))
+    assert row["height"] - words["height"] >= 12
+
+
+def test_a_round_that_needs_no_racks_says_so_and_can_still_be_counted(phone, server):
+    game = server.new_game(players=FOUR[:2])
+    ana = phone(game["score_url"], **SMALL)
+    hint = ana.page.get_by_text("There is nothing to count. Tap “Save round”.")
+    ana.tap("Nobody: the round is blocked")
+    expect(hint).to_be_in_viewport(ratio=1)
+    expect(ana("#tap-tiles")).to_be_hidden()
+    ana.tap("Enter totals")
+    expect(ana("#racks")).not_to_contain_text("type the total")
+    ana.keys("9 >")
+    ana.shows("Blocked, and dealt again", ".rounds")
+    ana.has_waiting(0)
+    assert racks(server, game) == [[9, None]]
+    ana.enter("Ana", "")
+    expect(hint).to_be_hidden()

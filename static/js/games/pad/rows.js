@@ -39,7 +39,7 @@ function cells(entry, { names, scoring }) {
 
 function remark({ problems, round }) {
   if (problems) return say("refusedRow");
-  return round?.number ? say("waitingCorrection", round) : say("waitingRow");
+  return round?.number ? say("waitingCorrection", round) : say("notSent");
 }
 
 function row(entry, game) {
@@ -85,7 +85,8 @@ function draw() {
   all(".seats .total", table).forEach((total, seat) => {
     total.textContent = written(totals[seat], game.scoring);
     if (!counted.length) return;
-    const won = game.scoring.points && say("roundsWon", { count: wins[seat] });
+    // Only the server gives places, so their line stays empty. Wins are shown where the board shows them anyway.
+    const won = $(".wins:not(.pending)", table) && say("roundsWon", { count: wins[seat] });
     total.after(el("span", { class: "pending wins" }, won));
     if (sittingOut().includes(seat)) total.after(el("span", { class: "pending badge gone" }, say("sitsOut")));
   });

@@ -42,8 +42,8 @@ function contentOf(draft, game, seat) {
   if (typeof rack === "number") return say("total");
   if (rack && isCurrent) return null; // its tiles are buttons, on a line of their own
   if (rack) return el("span", { dir: "ltr" }, ...tilesOf(rack).map((text) => tile(text)));
-  if (isCurrent && draft.totals) return say("typeTotal");
-  return say(needsRacks(draft, game) ? "notYet" : "optional");
+  if (!needsRacks(draft, game)) return say("optional");
+  return say(isCurrent && draft.totals ? "typeTotal" : "notYet");
 }
 
 function rackRow(draft, game, seat, { choose, sitOut, takeBack, addToRow }) {
@@ -54,7 +54,7 @@ function rackRow(draft, game, seat, { choose, sitOut, takeBack, addToRow }) {
   const content = el("span", { class: "held soft" }, contentOf(draft, game, seat));
   const onclick = () => (isAway ? sitOut(seat) : choose(seat));
   const row = el("li", { "aria-current": isCurrent ? "true" : null });
-  row.append(el("button", { class: "rack", onclick }, name, content, figureOf(draft, game, seat)));
+  row.append(el("button", { class: "rack", onclick }, el("span", {}, name, content), figureOf(draft, game, seat)));
 
   const players = playing(draft).length;
   const mayHaveSatOut = players > game.racks || (players > 2 && !rack);
@@ -87,7 +87,8 @@ function drawPenalties(draft, game) {
 }
 
 function drawKeys(draft, game, isReading) {
-  $("#tap-tiles").hidden = draft.totals || recall("hasSaved");
+  $("#no-count").hidden = needsRacks(draft, game);
+  $("#tap-tiles").hidden = !needsRacks(draft, game) || draft.totals || recall("hasSaved");
   $("#tile-keys").hidden = draft.totals;
   $("#digit-keys").hidden = !draft.totals;
   $("#mode").textContent = say(draft.totals ? "enterTiles" : "enterTotals");

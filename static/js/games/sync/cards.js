@@ -51,9 +51,7 @@ function gameCard(waiting) {
   const day = new Date(first.at).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium" });
   const rounds = waiting.filter((each) => each.racks && !each.removed);
   const card = el("section", { class: "card waiting late" }, el("b", {}, players(first)));
-  card.append(
-    el("p", { class: "hint" }, day, " · ", say("named", { name: say("waitingRounds"), value: rounds.length })),
-  );
+  card.append(el("p", { class: "hint" }, day, " · ", say("named", { name: say("notSent"), value: rounds.length })));
   if (first.undecided) card.append(el("p", {}, say("question")));
   if (!isHere(first)) card.append(openButton(first));
   else for (const round of rounds) card.append(el("p", { class: "row" }, roundInWords(round), editButton(round)));
@@ -77,7 +75,7 @@ export function cardsFor(list) {
     if (isShown) cards.push(gameCard(own));
   }
   if (list.length && !hasBoard) {
-    const asText = button("waitingRounds", toggleText);
+    const asText = button("notSent", toggleText);
     cards.push(el("p", { class: "late row" }, say("waits"), asText));
   }
   return cards;

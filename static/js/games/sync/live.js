@@ -22,7 +22,8 @@ let undoExpiry;
 const isInstalled = () => Boolean(navigator.serviceWorker?.controller);
 
 function report(message) {
-  const hasWaiting = offline && rescue && recall("outbox")?.some((each) => each.racks);
+  const hasRoom = message === say("offline"); // a whole sentence needs the whole bar
+  const hasWaiting = hasRoom && rescue && recall("outbox")?.some((each) => each.racks);
   if (reported === message + hasWaiting) return;
   reported = message + hasWaiting;
   const worksOffline = offline && isInstalled();
@@ -30,7 +31,7 @@ function report(message) {
   const home = worksOffline && $(".top .brand").cloneNode(); // the bar covers the page's own
   if (home) home.append($(".top .brand svg").cloneNode(true));
   const text = message && el("span", {}, message);
-  redraw($("#connection"), home, text, hasWaiting && button("waitingRounds", rescue.toggleText));
+  redraw($("#connection"), home, text, hasWaiting && button("notSent", rescue.toggleText));
 }
 
 function refuse() {

@@ -36,7 +36,7 @@ function asText() {
 
 export function toggleText() {
   if ($("#as-text *")) return hideText();
-  const text = el("textarea", { readonly: "", rows: 5, "aria-label": say("waitingRounds") }, asText());
+  const text = el("textarea", { readonly: "", rows: 5, "aria-label": say("notSent") }, asText());
   function copy({ target }) {
     text.select(); // plain HTTP has no clipboard API, but a selection can be copied
     if (document.execCommand("copy")) target.textContent = say("copied");

@@ -3,10 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screens import TOO_WIDE, every_screen
+from tests.browser.screens import FAMILY, TOO_WIDE, every_screen
 from tests.catalogues import CODES, LAID_OUT
 from tests.people import BOOKLET, FOUR
 
+HIDDEN_BELOW = "(node) => node.scrollHeight - node.clientHeight"
+SHOWS_ITS_CHOICE = """(select) => {
+  const room = select.offsetWidth;
+  select.replaceChildren(select.selectedOptions[0]);
+  select.style.width = "max-content";
+  return select.offsetWidth <= room;
+}"""
 SMALL = {"viewport": {"width": 320, "height": 568}}
 CLIPPED = """() => [...document.querySelectorAll("body *:not(.unseen, .heading *, input, textarea, .preview)")]
   .filter((node) => node.checkVisibility() && node.scrollWidth > node.clientWidth + 1 && node.clientWidth)
@@ -45,12 +52,41 @@ def test_time_is_up_and_the_hint_for_searching_are_whole_at_320_pixels(phone, ho
     game.tap("start")
     ana = phone(f"{game.page}/clock", locale=code, **SMALL)
     expect(ana(".time-up b")).to_be_in_viewport(ratio=1)
+    assert ana("#clock").evaluate(HIDDEN_BELOW) == 0
 
     ana.open(host.scorebook_url)
     ana.open("/history")
     search = ana("[name=q]")
     search.fill(search.get_attribute("placeholder"))
     assert search.evaluate("(field) => field.scrollWidth <= field.clientWidth")
+    assert ana("[name=edition]").evaluate(SHOWS_ITS_CHOICE)
+
+
+@pytest.mark.parametrize("code", ["en", *CODES])
+def test_the_timers_face_is_whole_with_long_names_at_320_pixels(phone, host, code):
+    game = host.starts(players=FAMILY[:4])
+    game.tap("start")
+    ana = phone(f"{game.page}/clock", locale=code, **SMALL)
+    for _ in range(5):
+        assert ana("#clock").evaluate(HIDDEN_BELOW) == 0
+        game.tap("played")
+        ana.page.reload()
+
+
+@pytest.mark.parametrize("code", ["en", *CODES])
+def test_the_bar_for_a_lost_connection_covers_no_scores_at_320_pixels(phone, host, code):
+    ana = phone(host.starts(players=FAMILY[:2]).page, locale=code, **SMALL)
+    ana.page.wait_for_load_state("networkidle")
+    ana.context.set_offline(True)
+    ana.settles()
+    ana("[data-ending='0']").click()
+    ana.keys("5 >")
+    expect(ana("#connection button")).to_be_visible()
+    assert ana("#connection").bounding_box()["height"] == 44
+    ana.settles()
+    ana(".tabs a").last.click()
+    expect(ana("#connection button")).to_be_hidden()
+    assert ana("#connection").bounding_box()["height"] == 44
 
 
 def test_a_first_visit_to_the_scoreboard_stays_within_30_kb(phone, host):

@@ -25,7 +25,7 @@ def test_a_corrected_sheet_is_asked_about_saved_once_despite_back_and_undone(pho
     ana.tap("Save")
     ana.shows("1 game was added. 1 game was replaced")
     ana.page.get_by_text("Undo this import").click()
-    ana.tap("Undo")
+    ana.tap("Yes, undo the import")
     ana.shows("This import was undone.")
     ana.open("/history")
     expect(ana("a.game")).to_have_count(1)
@@ -45,7 +45,7 @@ def test_a_couples_sheet_is_asked_about_and_its_undo_keeps_a_game_that_was_playe
 
     ana.open("/imports")
     ana.page.get_by_text("Undo this import").click()
-    ana.tap("Undo")
+    ana.tap("Yes, undo the import")
     ana.shows("1 game is in History, under Deleted games")
     ana.tap("Show the games")
     ana.shows("Ana +37")

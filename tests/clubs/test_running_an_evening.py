@@ -363,7 +363,7 @@ def test_names_with_accents_sort_by_the_alphabet(host):
 
 def test_a_tables_board_keeps_the_word_in_which_two_long_names_differ(host):
     (table,) = host.starts_evening(["Elisabeth van der Berg", "Elisabeth van den Berg"]).plays()
-    assert set(re.findall(r'class="own">(\w+)', host.get(table.page).text)) == {"der", "den"}
+    assert set(re.findall(r"<span>(de\w)</span>", host.get(table.page).text)) == {"der", "den"}
 
 
 def test_a_latecomer_without_a_round_takes_no_place_points_from_the_others(host):

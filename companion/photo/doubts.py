@@ -10,9 +10,11 @@ from statistics import fmean, median
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from companion.photo.networks import CLEAR, UPRIGHT, Face
 from companion.photo.picture import DOWN, RIGHT, TILE_SHAPE, Floats, size_of
+from companion.photo.surfaces import lie_aside
 from companion.rules.tiles import COLOURS
 
 RED = list(COLOURS).index("r")
@@ -100,13 +102,15 @@ def _weighed(chances: Floats, weights: Floats) -> Floats:
     return weighed
 
 
-def doubt_odd_ones(faces: list[Face]) -> list[Face]:
-    """Doubts what differs from the photo's other tiles in size, shape or face, or has glare on its numeral."""
+def doubt_odd_ones(faces: list[Face], picture: Image.Image) -> list[Face]:
+    """Doubts what differs from the photo's other tiles in size, shape or face, lies aside, or has glare on it."""
     leeway = 0.3 + 0.6 * math.log(slant_of(faces))  # at a slant, near tiles differ from far ones
     odd = _from_usual([[math.log(size_of(face.pose))] for face in faces]) > leeway
     odd |= _from_usual([_squash(face) for face in faces]) > leeway + 0.05
     odd |= _has_other_ground(faces)
-    odd |= [_is_rounded(face) or _has_glare(face, faces) for face in faces]
+    odd |= lie_aside(picture, [face.pose for face in faces])
+    well_lit = np.percentile([face.ground.sum() for face in faces], 80)
+    odd |= [_has_glare(face, faces, well_lit) for face in faces]
     return [replace(face, doubted=True) if is_odd else face for face, is_odd in zip(faces, odd, strict=True)]
 
 
@@ -139,18 +143,12 @@ def _has_other_ground(faces: list[Face]) -> NDArray[np.bool_]:
     return np.greater(tints, 0.08 + np.median(tints) + 0.15 * _from_usual(brightness))
 
 
-def _is_rounded(face: Face) -> bool:
-    """Whether the face is dark where a tile has its corners, as a sticker or a badge is."""
-    corners = [face.cutout[y : y + 3, x : x + 3].mean() for y in (6, 39) for x in (7, 30)]
-    return bool(sorted(corners)[2] < 0.6)
-
-
-def _has_glare(face: Face, faces: list[Face]) -> bool:
+def _has_glare(face: Face, faces: list[Face], well_lit: float) -> bool:
     """Whether the face shines, and its ink is paler than on other tiles of that colour. Much of either is enough."""
     lightness = face.cutout.min(axis=2)
     rim = np.append(lightness[6:-6, [7, 8, 9, -10, -9, -8]], lightness[[6, 7, 8, -9, -8, -7], 10:-10])
     over_its_rim = np.percentile(lightness[10:-10, 12:-12], 97) / np.percentile(rim, 90)
-    over_the_rest = face.ground.sum() / np.percentile([other.ground.sum() for other in faces], 80)
+    over_the_rest = face.ground.sum() / well_lit
     shine = max(over_its_rim, over_the_rest, 1) - 1
     inks = [other.ink for other in faces if other is not face and other.tile.colour == face.tile.colour]
     paleness = face.ink - median(inks or [face.ink])

@@ -33,7 +33,7 @@ def read(data: bytes, box: Box) -> Reading:
     if not faces:
         text = _("No tiles were found in this photo. Try again from above, from closer up, or with more light.")
         raise Refused(Problem("no-tiles", text))
-    faces = settle_red_or_orange(doubt_odd_ones(faces))
+    faces = settle_red_or_orange(doubt_odd_ones(faces, picture))
     rows = [settle_six_or_nine(row) for row in rows_of(faces)]
     problems = box_problems([face.tile for row in rows for face in row], box)
     too_many = {problem.tiles[0] for problem in problems}

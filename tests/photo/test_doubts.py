@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from companion.photo import read_photo
 from companion.rules.notation import format_sets
@@ -53,6 +53,47 @@ def test_stickers_and_tiles_printed_on_a_lid_are_never_sure(thing):
     table = table_of(SETS)
     table.picture.paste(thing(), (400, 500))
     assert sure_tiles(table.photo()) == SETS.replace("/ ", "")
+
+
+@pytest.mark.parametrize("cardboard", [(180, 25, 35), (20, 25, 60), (170, 170, 170)])
+def test_printed_tiles_that_look_just_like_the_real_ones_are_unsure(cardboard):
+    cover = Table((340, 260), cloth=cardboard)
+    cover.lay("o5 o6 o7", 110, 130)
+    table = table_of(SETS)
+    table.picture.paste(cover.picture, (400, 500))
+    assert unsure_tiles(table.photo()) == "o5 o6 o7"
+
+
+def test_a_lid_is_unsure_with_no_real_tile_to_compare_it_to():
+    table = Table()
+    table.picture.paste(lid(), (400, 300))
+    assert unsure_tiles(table.photo()) == "r7 b7 k7"
+
+
+def test_tiles_left_in_a_box_of_the_tables_colour_are_unsure():
+    table = table_of(SETS)
+    ImageDraw.Draw(table.picture).rectangle((300, 480, 800, 800), outline=(30, 25, 60), width=25)
+    table.lay("o2", 450, 620, 30)
+    table.lay("k13", 650, 660, -50)
+    assert unsure_tiles(table.photo()) == "o2 k13"
+
+
+@pytest.mark.parametrize(("plastic", "tiles"), [((20, 20, 24), "r3 k8"), ((20, 50, 160), "r3 k8 b1 b2 o11 o12")])
+def test_tiles_on_a_rack_are_sure(plastic, tiles):
+    table = Table()
+    ImageDraw.Draw(table.picture).rectangle((200, 330, 1000, 570), plastic)
+    table.lay(tiles, 350, 450)
+    assert sure_tiles(table.photo()) == tiles
+
+
+@pytest.mark.parametrize("width", [4, 12, 25])
+def test_a_cloth_with_narrow_stripes_is_one_table(width):
+    table = Table()
+    for x in range(0, 1200, 2 * width):
+        ImageDraw.Draw(table.picture).rectangle((x, 0, x + width, 900), (40, 130, 60))
+    table.lay("r1 r2 r3 r4 r5 r6", 200, 200)
+    table.lay("k9 b9 o9", 800, 600)
+    assert sure_tiles(table.photo()) == "r1 r2 r3 r4 r5 r6 k9 b9 o9"
 
 
 @pytest.mark.parametrize("lamp", [(150, 150, 150), (210, 140, 70)])

@@ -30,7 +30,8 @@ from companion.rules.tiles import COLOURS, JOKER, Tile
 
 OUTPUTS = {"finder": ["cells"], "reader": ["faces", "colours", "poses"]}
 
-SCALES = (1024, 640, 400, 256, 160, 96, 64)  # the picture's longest side
+SCALES = [640, 400, 256, 160, 96, 64]  # the picture's longest side
+FINEST_SCALE = 1024  # takes longer than all the others, and only small tiles need it
 CELL = 4  # the finder answers for each square of this many pixels
 USUAL_SIZE = 24  # of a tile, in pixels, as the finder learnt it
 LEAST_SCORE = 0.25
@@ -98,19 +99,25 @@ class Face:
 
 def find_places(picture: Image.Image) -> list[Place]:
     """Looks over the whole picture at several scales, and returns the likeliest places first."""
-    places = []
-    scaled = picture
-    for side in SCALES:
-        width, height = (16 * max(1, round(length * side / max(picture.size) / 16)) for length in picture.size)
-        scaled = scaled.resize((width, height), Image.Resampling.BILINEAR)
-        if side == SCALES[0]:
-            scaled = _brightened(scaled)
-        stretch = np.array([picture.width / width, picture.height / height], np.float32)
-        for place in _peaks(scaled):
-            places.append(Place(place.pose * stretch, place.score))
+    places = list(_places_at(SCALES, picture))
+    smallest = min((size_of(place.pose) for place in places if place.score > 0.5), default=0)
+    if smallest < max(picture.size) / 32:
+        places += _places_at([FINEST_SCALE], picture)
     places.sort(key=lambda place: -place.score)
     poses = [place.pose for place in places[: MOST_PLACES * 4]]
     return [places[index] for index in distinct(poses, sizes_apart=1.5)[:MOST_PLACES]]
+
+
+def _places_at(scales: list[int], picture: Image.Image) -> Iterator[Place]:
+    scaled = picture
+    for side in scales:
+        width, height = (16 * max(1, round(length * side / max(picture.size) / 16)) for length in picture.size)
+        scaled = scaled.resize((width, height), Image.Resampling.BILINEAR)
+        if side == scales[0]:
+            scaled = _brightened(scaled)
+        stretch = np.array([picture.width / width, picture.height / height], np.float32)
+        for place in _peaks(scaled):
+            yield Place(place.pose * stretch, place.score)
 
 
 def distinct(poses: list[Pose], sizes_apart: float) -> list[int]:

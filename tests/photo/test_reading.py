@@ -13,6 +13,7 @@ from companion.photo import is_installed, read_photo
 from companion.photo.picture import upright_picture
 from companion.rules.notation import format_sets
 from companion.rules.problems import Refused, TooLarge
+from tests.benchmarks.alterations import slanted
 from tests.photo.drawing import FORTY_TILES, HEIGHT, WIDTH, Table, saved, table_of
 
 
@@ -42,6 +43,13 @@ def test_a_row_reads_the_same_from_every_seat(degrees):
     table = Table((800, 800))
     table.lay("b5 b6 j b8 b9 b10", 400, 400, degrees)
     assert sets_in(table.photo()) == "b5 b6 j b8 b9 b10"
+
+
+@pytest.mark.parametrize("degrees", [40, 55])
+def test_at_a_slant_two_digits_that_fill_a_tile_stay_one_number(degrees):
+    sets = "r10 r11 r12 r13 / b12 k12 o12 / k11 b11 o11 / b13 k13 o13"
+    picture, _move = slanted(degrees, table_of(sets, numerals=48, level=37).picture)
+    assert sets_in(saved(picture)) == sets
 
 
 def test_illegal_sets_are_read_as_they_lie():
@@ -138,6 +146,16 @@ def test_a_16_bit_greyscale_png_reads_as_an_8_bit_one_does():
     grey = table_of("k1 k2 k3", size=(400, 300)).picture.convert("L")
     deep = Image.fromarray(np.asarray(grey, np.uint16) * 257)
     assert sets_in(saved(deep, "PNG")) == sets_in(saved(grey, "PNG")) == "k1 k2 k3"
+
+
+@pytest.mark.parametrize("cloth", [(120, 80, 50), (30, 90, 50), (215, 210, 200)])
+def test_the_pool_lies_face_down_and_is_not_read(cloth):
+    table = table_of("r1 r2 r3", cloth=cloth)
+    pool = Table(cloth=cloth, inks={"k": (243, 236, 215)})  # numerals in the colour of the face
+    for place in range(20):
+        pool.lay("k1", 80 + place % 5 * 95, 80 + place // 5 * 95, place * 47)
+    table.picture.paste(pool.picture, (300, 300))
+    assert sets_in(table.photo()) == "r1 r2 r3"
 
 
 def test_a_page_of_numbers_holds_no_tiles():

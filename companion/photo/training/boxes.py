@@ -16,9 +16,15 @@ Range = tuple[float, float]
 WIDTH = 64
 HEIGHT = 90
 # The ranges of hue in degrees, saturation and value. Blue runs from teal to navy, and orange on to yellow.
+# Red and orange overlap, so that the reader leaves an ink between them for the photo's other inks to settle.
 INKS: dict[str, list[tuple[Range, Range, Range]]] = {
-    "r": [((-16, 6), (0.65, 1), (0.55, 0.95))],
-    "o": [((19, 36), (0.65, 1), (0.75, 1)), ((26, 42), (0.55, 1), (0.8, 1)), ((38, 54), (0.65, 1), (0.7, 0.98))],
+    "r": [((-16, 6), (0.65, 1), (0.55, 0.95)), ((-16, 11), (0.65, 1), (0.55, 0.95))],
+    "o": [
+        ((9, 22), (0.7, 1), (0.7, 1)),
+        ((19, 36), (0.65, 1), (0.75, 1)),
+        ((26, 42), (0.55, 1), (0.8, 1)),
+        ((38, 54), (0.65, 1), (0.7, 0.98)),
+    ],
     "b": [
         ((200, 228), (0.65, 1), (0.42, 0.9)),
         ((195, 218), (0.6, 1), (0.5, 0.9)),
@@ -130,8 +136,8 @@ class Box:
     def __init__(self, real_jokers: list[Image.Image]) -> None:
         self.font = any_font()
         self.stroke = choices([0, 1, 2, 3], [5, 4, 2, 0.5])[0]
-        self.spacing = randint(-2, 3)
-        self.stretch = uniform(0.62, 1.15)
+        self.spacing = choice([randint(-2, 3), randint(0, 10)])
+        self.stretch = uniform(0.62, 1.2)
         self.inks = {}
         for colour, kinds in INKS.items():
             hues, saturations, values = choice(kinds)
@@ -141,7 +147,7 @@ class Box:
         if self.has_large_numerals:
             self.height = HEIGHT * uniform(0.42, 0.64)
             self.level = HEIGHT * uniform(0.33, 0.53)
-            self.widest = WIDTH * uniform(0.7, 0.86)
+            self.widest = WIDTH * uniform(0.7, 0.97)
         else:
             self.height = HEIGHT * uniform(0.25, 0.42)
             self.level = HEIGHT * uniform(0.27, 0.42)

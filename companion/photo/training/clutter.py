@@ -11,6 +11,7 @@ from companion.photo.picture import Pose, pose_at
 from companion.photo.training.boxes import (
     JOKER_SIGNS,
     SYMBOLS,
+    Colour,
     any_colour,
     any_font,
     drawn_joker,
@@ -236,8 +237,32 @@ def hand(size: Size) -> Image.Image:
     return mask
 
 
+def cover(picture: Image.Image, x: float, y: float, size: float) -> None:
+    """Lays a fingertip, a pen or a crumb at that point, over part of a tile of that size."""
+    colour = choice([_skin_colour(), any_colour()])
+    width = size * uniform(0.15, 0.7)
+    length = size * choice([0.1, 1, 2])
+    angle = uniform(0, math.tau)
+    pen = ImageDraw.Draw(picture)
+    for shade, part in ((uniform(0.7, 1), 1), (1, 0.7)):
+        end = (x + length * math.cos(angle), y + length * math.sin(angle))
+        pen.line((x, y, *end), shaded(colour, shade), round(width * part))
+        pen.circle((x, y), width * part / 2, shaded(colour, shade))
+
+
+def dazzle(picture: Image.Image, x: float, y: float, size: float) -> None:
+    """A lamp's reflection on one tile of that size, which may leave nothing of its numeral."""
+    strength = uniform(1.3, 3)
+    spot = Image.radial_gradient("L").point(lambda level: min(248, round(max(0, 180 - level) * strength)))
+    stamp(picture, spot, hsv(40, random() / 6, 1), x, y, size * uniform(0.7, 1.5), size * uniform(0.7, 1.5))
+
+
+def _skin_colour() -> Colour:
+    return hsv(uniform(10, 28), uniform(0.25, 0.6), uniform(0.35, 0.95))
+
+
 def skin(size: Size) -> Image.Image:
-    colour = hsv(uniform(10, 28), uniform(0.25, 0.6), uniform(0.35, 0.95))
+    colour = _skin_colour()
     return ImageOps.colorize(noise(20, 20, size), shaded(colour, 0.75), colour)
 
 

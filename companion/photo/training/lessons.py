@@ -27,6 +27,7 @@ from companion.photo.picture import (
     size_of,
     whitened,
 )
+from companion.photo.training import clutter
 from companion.photo.training.scenes import Scene, drawn_scene
 from companion.rules.tiles import COLOURS
 
@@ -135,9 +136,15 @@ def _exposed(pictures: Floats) -> Floats:
 
 
 def _hard_to_see(cutout: Floats) -> Floats:
-    """Now and then adds glare or blur. Tiles and other things get the same, so that neither hints at a joker."""
+    """Now and then adds glare, a cover or blur. Tiles and other things get the same, so that none hints at a joker."""
     if random() < 0.1:
         cutout = _with_glare(cutout)
+    if random() < 0.05:
+        cutout = _with_glint(cutout)
+    if random() < 0.03:
+        picture = Image.fromarray(cutout.clip(0, 255).astype(np.uint8))
+        clutter.cover(picture, uniform(10, 30), uniform(10, 38), 35)
+        cutout = np.asarray(picture, np.float32)
     if random() < 0.22:  # far off, shaken, or foreshortened
         sharpness = uniform(0.35, 0.85)
         size = [round(side * sharpness * uniform(0.8, 1.2)) for side in (CUTOUT_WIDTH, CUTOUT_HEIGHT)]
@@ -157,6 +164,17 @@ def _with_glare(cutout: Floats) -> Floats:
     lamp = np.array([1, 1 - warmth * 0.25, 1 - warmth * 0.55])
     glaring = cutout + (255 - cutout) * strength.clip(0, 0.9)[..., None] * lamp
     return np.asarray(glaring, np.float32)
+
+
+def _with_glint(cutout: Floats) -> Floats:
+    """Adds a small, bright reflection that may wipe out one stroke, so that an 8 looks like a 3."""
+    y, x = np.indices((CUTOUT_HEIGHT, CUTOUT_WIDTH))
+    across = (x - uniform(12, 28)) / uniform(1.5, 5)
+    along = (y - uniform(12, 32)) / uniform(1.5, 5)
+    strength = np.exp(-(across**2 + along**2) / 2) * uniform(120, 320)
+    warmth = random()
+    lamp = np.array([1, 1 - warmth * 0.2, 1 - warmth * 0.45])
+    return np.asarray(np.minimum(cutout + strength[..., None] * lamp, 255), np.float32)
 
 
 def _anywhere(scene: Scene) -> Pose:
@@ -234,9 +252,17 @@ def _as_found(pose: Pose) -> Pose:
     return pose_at(x, y, size_of(pose) * math.exp(gauss(0, 0.13)), angle)
 
 
+def _on_one_digit(pose: Pose) -> Pose:
+    """At a slant, half of a 12 has the outline of an upright tile. The reader must widen it to the whole."""
+    half = np.array([[choice([-1, 1]) * uniform(0.3, 0.55), 0], [uniform(0.45, 0.7), 0], [0, uniform(0.8, 1.1)]])
+    return _nudged(placed(pose, half.astype(np.float32)), 0.07)
+
+
 def _tile_lesson(scene: Scene) -> ReaderLesson:
     tile, pose = choice(list(zip(scene.tiles, scene.poses, strict=True)))
-    if random() < 0.4:
+    if tile.number >= 10 and random() < 0.15:
+        view = _on_one_digit(pose)
+    elif random() < 0.4:
         slant = _any_slant(scene)
         view = _as_found(pose @ slant) @ np.linalg.inv(slant).astype(np.float32)
     else:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from companion.photo.picture import CENTRE, DOWN, RIGHT, Cutter, Floats, Pose, distances_from, whitened
+from companion.photo.picture import CENTRE, DOWN, RIGHT, Cutter, Floats, Pose, distances_from, size_of, whitened
 from companion.photo.training import clutter
 from companion.photo.training.boxes import HEIGHT, WIDTH, Box, any_colour, shaded
 from companion.rules.notation import parse_tiles
@@ -147,6 +147,7 @@ class Camera:
         flat = points - np.outer(depth * (1 - math.cos(self.tilt)), self.away)
         flat[:, 0] += self.skew * flat[:, 1]
         farness = 1 + depth * math.sin(self.tilt) / self.distance
+        farness = farness.clip(min=0.2)  # a tile right at the lens would be drawn large enough to fill the memory
         return np.asarray(flat / farness[:, None] * self.zoom + SIDE / 2, np.float32)
 
     def pose(self, spot: Spot, shape: float) -> Pose:
@@ -169,6 +170,10 @@ def drawn_scene(backdrops: list[Image.Image], real_jokers: list[Image.Image]) ->
     if laid and decoys:
         covered = np.any([distances_from(pose, np.array(decoys)) < 1.8 for _tile, pose in laid], axis=0)
         decoys = [decoy for decoy, is_covered in zip(decoys, covered, strict=True) if not is_covered]
+    for _tile, pose in laid:
+        if random() < 0.05:
+            x, y = (pose[CENTRE] + np.random.uniform(-0.6, 0.6, 2) @ pose[RIGHT:]).tolist()
+            choice([clutter.cover, clutter.dazzle])(picture, x, y, size_of(pose))
     hand = Image.new("L", picture.size)
     if random() < 0.17:
         hand = clutter.hand(picture.size)
@@ -176,11 +181,11 @@ def drawn_scene(backdrops: list[Image.Image], real_jokers: list[Image.Image]) ->
 
     scene = Scene(Cutter(_photographed(picture)))
     for tile, pose in laid:
-        x, y = (pose[CENTRE] - pose[DOWN] * 0.25).tolist()
-        numeral_is_hidden = hand.crop((x - 1, y - 1, x + 1, y + 1)).getbbox()
+        # A tile that a hand half hides still counts, so that it is shown as unsure and not left out.
+        is_hidden = np.asarray(Cutter(hand).window(pose, 32, 44)).mean() > 255 * 0.6
         if tile is None:
             decoys.append(pose)
-        elif _is_in_sight(pose, margin=0) and not numeral_is_hidden:
+        elif _is_in_sight(pose, margin=0) and not is_hidden:
             scene.tiles.append(tile)
             scene.poses.append(pose)
     scene.decoys = [pose for pose in decoys if _is_in_sight(pose, margin=10)]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from companion.photo.networks import CLEAR, UPRIGHT, Face
-from companion.photo.picture import DOWN, RIGHT, TILE_SHAPE, Floats, size_of
+from companion.photo.picture import DOWN, RIGHT, TILE_SHAPE, Floats
 from companion.photo.surfaces import lie_aside
 from companion.rules.tiles import COLOURS
 
@@ -32,18 +32,7 @@ def settle_six_or_nine(row: list[Face]) -> list[Face]:
         down = row[0].pose[DOWN]
         lead = float(down[1] / np.linalg.norm(down)) / 2
     weights = np.array([[HINT ** np.clip(lead / 2, -1, 1)], [1]], np.float32)
-    settled = []
-    for face in row:
-        hinted = replace(face, numbers=_weighed(face.numbers, weights))
-        settled.append(_settled(face, hinted, clear=face.chance >= CLEAR and not _numeral_is_centred(face)))
-    return settled
-
-
-def _numeral_is_centred(face: Face) -> bool:
-    """Whether both halves of the face hold about as much ink, so that the numeral's place does not show its way up."""
-    ink = np.maximum(0.75 - face.cutout[8:-8, 10:-10].min(axis=2), 0)
-    upper, lower = (float(half.sum()) for half in np.split(ink, 2))
-    return max(upper, lower) < 2 * min(upper, lower)
+    return [_settled(face, replace(face, numbers=_weighed(face.numbers, weights))) for face in row]
 
 
 def settle_red_or_orange(faces: list[Face]) -> list[Face]:
@@ -74,7 +63,7 @@ def _nearer_ink(face: Face, red: float, orange: float) -> Face:
     weights = np.array([1, HINT ** np.clip(leaning * 1.5, -1, 1)], np.float32)
     colours = face.colours.copy()
     colours[[RED, ORANGE]] = _weighed(colours[[RED, ORANGE]], weights)
-    return _settled(face, replace(face, colours=colours), clear=face.chance >= CLEAR)
+    return _settled(face, replace(face, colours=colours))
 
 
 def _is_warm(face: Face) -> bool:
@@ -89,11 +78,11 @@ def _hue(face: Face) -> float:
     return (hue * 360 + 180) % 360 - 180
 
 
-def _settled(alone: Face, hinted: Face, clear: bool) -> Face:
+def _settled(alone: Face, hinted: Face) -> Face:
     """A hint never changes a tile that was clear by itself. Where the two disagree, the tile is doubted."""
     if hinted.tile == alone.tile:
         return hinted
-    return replace(alone if clear else hinted, doubted=True)
+    return replace(alone if alone.chance >= CLEAR else hinted, doubted=True)
 
 
 def _weighed(chances: Floats, weights: Floats) -> Floats:
@@ -105,7 +94,7 @@ def _weighed(chances: Floats, weights: Floats) -> Floats:
 def doubt_odd_ones(faces: list[Face], picture: Image.Image) -> list[Face]:
     """Doubts what differs from the photo's other tiles in size, shape or face, lies aside, or has glare on it."""
     leeway = 0.3 + 0.6 * math.log(slant_of(faces))  # at a slant, near tiles differ from far ones
-    odd = _from_usual([[math.log(size_of(face.pose))] for face in faces]) > leeway
+    odd = _from_usual([[math.log(face.size)] for face in faces]) > leeway
     odd |= _from_usual([_squash(face) for face in faces]) > leeway + 0.05
     odd |= _has_other_ground(faces)
     odd |= lie_aside(picture, [face.pose for face in faces])
@@ -145,11 +134,8 @@ def _has_other_ground(faces: list[Face]) -> NDArray[np.bool_]:
 
 def _has_glare(face: Face, faces: list[Face], well_lit: float) -> bool:
     """Whether the face shines, and its ink is paler than on other tiles of that colour. Much of either is enough."""
-    lightness = face.cutout.min(axis=2)
-    rim = np.append(lightness[6:-6, [7, 8, 9, -10, -9, -8]], lightness[[6, 7, 8, -9, -8, -7], 10:-10])
-    over_its_rim = np.percentile(lightness[10:-10, 12:-12], 97) / np.percentile(rim, 90)
-    over_the_rest = face.ground.sum() / well_lit
-    shine = max(over_its_rim, over_the_rest, 1) - 1
+    brightest = np.percentile(face.cutout[10:-10, 12:-12] @ face.ground, 97)
+    shine = max(brightest / well_lit - 1, 0)
     inks = [other.ink for other in faces if other is not face and other.tile.colour == face.tile.colour]
     paleness = face.ink - median(inks or [face.ink])
-    return bool(2 * shine + paleness > 0.3)
+    return bool(2 * shine + paleness > 0.4)

@@ -8,7 +8,6 @@ from importlib.resources import files
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from companion.photo.picture import (
@@ -75,6 +74,11 @@ class Face:
         """How much both networks take this for a tile, from 0 to 1."""
         return self.score * self.presence
 
+    @property
+    def size(self) -> float:
+        """The side of a square with the tile's area."""
+        return size_of(self.pose)
+
     @cached_property
     def ink(self) -> float:
         """The lightness of the darkest ink, where the ground is 1."""
@@ -129,7 +133,7 @@ def distinct(poses: list[Pose], sizes_apart: float) -> list[int]:
     for index, pose in enumerate(poses):
         if free[index]:
             kept.append(index)
-            on_it = distances_from(pose, stacked) < 1
+            on_it = distances_from(pose, stacked) < 1.1  # a find on the seam of two tiles is at 1, and a neighbour at 2
             alike = (sizes < sizes[index] * sizes_apart) & (sizes > sizes[index] / sizes_apart)
             free &= ~(on_it & alike)
     return kept
@@ -137,10 +141,10 @@ def distinct(poses: list[Pose], sizes_apart: float) -> list[int]:
 
 def _brightened(picture: Image.Image) -> Image.Image:
     """Lifts a dim photo, and takes out some of a lamp's colour, going by so few pixels that one tile may hold them."""
-    brightest = np.percentile(np.asarray(picture)[::4, ::4], 99.95, axis=(0, 1))
+    pixels = np.asarray(picture)
+    brightest = np.percentile(pixels[::4, ::4], 99.95, axis=(0, 1))
     gains = np.clip(225 / np.maximum(brightest, 1), 1, 4)
-    levels = np.outer(gains, range(256)).round().clip(max=255)
-    return picture.point(levels.astype(int).ravel().tolist())
+    return Image.fromarray(cv2.transform(pixels, np.diag(gains)))
 
 
 def _peaks(picture: Image.Image) -> Iterator[Place]:
@@ -148,10 +152,8 @@ def _peaks(picture: Image.Image) -> Iterator[Place]:
     pixels = np.asarray(picture, np.float32) / np.float32(255)
     cells = _run("finder", pixels[None])[0][0]
     scores = (1 + np.tanh(cells[0] / 2)) / 2
-    rows, columns = np.nonzero(scores > LEAST_SCORE)
-    around = sliding_window_view(np.pad(scores, 1), (3, 3))[rows, columns]
-    highest = scores[rows, columns] >= around.max(axis=(1, 2))
-    for row, column in zip(rows[highest], columns[highest], strict=True):
+    highest_around = cv2.dilate(scores, np.ones((3, 3)))
+    for row, column in np.argwhere(scores >= highest_around.clip(min=LEAST_SCORE)):
         yield Place(pose_in_cell(cells, row, column), float(scores[row, column]))
 
 
@@ -206,15 +208,12 @@ def _look(cutter: Cutter, places: list[Place]) -> Iterator[Face]:
 
 
 def _read_both_ways(cutouts: Floats) -> tuple[Floats, Floats, Floats]:
-    """Reads each cutout as it is and turned round. Returns the mean odds of faces and of colours, and the poses."""
+    """Reads each cutout as it is and turned round. Returns the means of the faces' odds, the colours' and the poses."""
     odds, colours, poses = _run("reader", cutouts)
     turned_odds, turned_colours, turned_poses = _run("reader", cutouts[:, ::-1, ::-1])
     turned_odds[:, :SIDEWAYS] = np.roll(turned_odds[:, :SIDEWAYS], FACES, axis=1)
     turned_poses[:, CENTRE] *= -1
-    # Far askew, the two may straighten a tile in opposite directions, and their mean would leave it as it is.
-    agree = np.abs(poses - turned_poses).max(axis=(1, 2)) < 0.6
-    poses[agree] = (poses[agree] + turned_poses[agree]) / 2
-    return (odds + turned_odds) / 2, (colours + turned_colours) / 2, poses
+    return (odds + turned_odds) / 2, (colours + turned_colours) / 2, (poses + turned_poses) / 2
 
 
 def _chances(log_odds: Floats) -> Floats:

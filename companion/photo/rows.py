@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 
 from companion.photo.networks import UPRIGHT, UPSIDE_DOWN, Face
-from companion.photo.picture import CENTRE, RIGHT, seen_from, size_of
+from companion.photo.picture import CENTRE, RIGHT, seen_from
 from companion.rules.editions import DEFAULT_EDITION
 from companion.rules.sets import lay_out
 
@@ -94,7 +94,7 @@ def sets_of(rows: list[Row]) -> list[Row]:
     waiting.sort(key=_level)
     ordered = []
     while waiting:
-        lowest = _level(waiting[0]) + size_of(waiting[0][0].pose) * 0.6
+        lowest = _level(waiting[0]) + waiting[0][0].size * 0.6
         line = [row for row in waiting if _level(row) <= lowest]
         ordered += sorted(line, key=lambda row: float(row[0].pose[CENTRE, 0]))
         waiting = waiting[len(line) :]

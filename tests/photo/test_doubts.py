@@ -1,10 +1,13 @@
 """What the reader marks as unsure, and when it asks for another photo."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from companion.photo import read_photo
+from companion.photo.networks import read_places
 from companion.rules.notation import format_sets
 from companion.rules.tiles import LARGE_BOX
 from tests.benchmarks.alterations import scaled, slanted
@@ -105,6 +108,27 @@ def test_glare_on_a_numeral_makes_it_unsure(lamp):
     assert sure_tiles(photo) == "r1 r2 r3 r4 b9 o9 k4 k5 k6 b11 b12 b13"
 
 
+@pytest.mark.parametrize("place", [0, 2, 3])
+@pytest.mark.parametrize("cover", [(200, 150, 125), (255, 252, 245)], ids=["fingertip", "reflection"])
+def test_a_tile_whose_numeral_is_hidden_is_unsure_and_not_left_out(cover, place):
+    table = table_of(SETS)
+    x, y = np.multiply(table.centres[place], table.picture.size).tolist()
+    mask = Image.new("L", table.picture.size)
+    ImageDraw.Draw(mask).circle((x, y - 10), 21, 255)
+    table.picture.paste(cover, mask=mask.filter(ImageFilter.GaussianBlur(3)))
+    first_set = read_photo(table.photo()).rows[0]
+    assert [seen.sure for seen in first_set] == [at != place for at in range(4)]
+
+
+@pytest.mark.parametrize(("left", "spread"), [(71, 40), (74, 25), (74, 40)])
+def test_a_glint_does_not_make_an_8_a_sure_3(left, spread):
+    y, x = np.indices((240, 320))
+    glint = np.exp(-((x - left) ** 2 + (y - 80) ** 2 / 2) / spread)[..., None]
+    pixels = np.asarray(table_of("r8 b8 k8", size=(320, 240)).picture) * 0.9 + glint * (300, 255, 195)
+    photo = saved(Image.fromarray(pixels.clip(0, 255).astype(np.uint8)))
+    assert sure_tiles(photo) in ("r8 b8 k8", "b8 k8")
+
+
 def test_more_copies_than_the_box_holds_are_unsure_and_stay_as_they_are():
     sets = "r1 r2 j / r2 b2 j / r2 r3 j"
     photo = table_of(sets).photo()
@@ -124,6 +148,17 @@ def test_a_good_photo_needs_no_advice_and_no_marks(degrees):
 def test_from_a_low_camera_it_says_to_go_above():
     picture, _move = slanted(58, table_of(FORTY_TILES).picture)
     assert "from straight above" in str(read_photo(saved(picture)).advice)
+
+
+def test_a_photo_that_should_be_taken_again_needs_more_for_a_tile_to_be_sure(monkeypatch):
+    def fairly_clear(*arguments):
+        return [replace(face, presence=0.94) for face in read_places(*arguments)]
+
+    monkeypatch.setattr("companion.photo.reader.read_places", fairly_clear)
+    from_above = table_of(SETS).picture
+    from_low_down, _move = slanted(58, from_above)
+    assert unsure_tiles(saved(from_above)) == ""
+    assert sure_tiles(saved(from_low_down)) == ""
 
 
 def test_for_small_tiles_it_says_to_go_closer():

@@ -1,6 +1,7 @@
 """Whether pages stay quick as a scorebook grows."""
 
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 from functools import partial
 from statistics import median
 
@@ -46,3 +47,7 @@ def rows():
             "about 10×: at most 11×",
             large / small <= 11,
         )
+        with closing(sqlite3.connect(server.data / "companion.sqlite3")) as database, database:
+            database.execute("DELETE FROM settings WHERE name = 'scoring'")  # as if the code had changed
+        start = milliseconds(lambda: create_app({"DATA": server.data, "AUTOMATIC_BACKUPS": False}))
+        yield "The first start after an upgrade, with 20,000 games", f"{start / 1000:.0f} s", None, None

@@ -15,7 +15,7 @@ from companion.rules.problems import Problem, Refused
 from companion.rules.sets import box_problems
 from companion.rules.tiles import Box, Tile
 
-# Steps of likeness to a tile.
+# Steps of a face's `likeness`: below FAINT it is dropped, below LIKELY it is unsure, and above PLAIN it sets the size.
 FAINT = 0.2
 LIKELY = 0.48
 PLAIN = 0.62

@@ -34,6 +34,7 @@ def check(check: str | None = None) -> ResponseReturnValue:
         with form.showing_problems():
             answer = answer_to(kind, form, rules)
     facts["marks"] = _tiles_at_fault(answer.verdict.problems if answer else form.problems)
+    facts["isTakenBack"] = bool(answer and answer.template == "turn" and not answer.verdict.legal)
     if game:
         facts["versionUrl"] = url_for("games_api.show_version")
         facts["version"] = game.version

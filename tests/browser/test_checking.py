@@ -288,6 +288,37 @@ def test_a_question_after_a_turn_goes_on_from_the_table_as_it_now_lies(phone):
     holds(ben, "table", "r3 r4 r5 r6")
 
 
+def test_a_turn_that_is_not_valid_leaves_the_table_as_it_was(phone):
+    turn = "/check/turn?table=r3 r4 r5&after=r3 r4 r5 r6&not_opened=y"
+    for scripts in (True, False):
+        ana = phone(turn, java_script_enabled=scripts)
+        ana.shows("The turn is not valid", "#headline")
+        ana.tap("Can anyone still play a tile?")
+        holds(ana, "table", "r3 r4 r5")
+
+
+def test_after_starting_again_the_same_taps_ask_the_same_question(phone):
+    ana = phone("/check/table", **SMALL)
+    for _dispute in range(2):
+        ana.keys("r 3 4 5")
+        ana.tap("Was the turn valid?")
+        ana.keys("6")
+        ana.shows("The turn is valid", "#headline")
+        ana.tap("Start again")
+
+
+def test_the_tile_that_needs_a_colour_is_in_sight(phone):
+    ana = phone("/check/rack", **SMALL)
+    ana.keys("10 10 10 5")
+    ana.tap("Could this player have opened?")
+    ana.shows("Tap the colour of each tile", "#headline")
+    in_sight(ana(".drawn .tile[aria-pressed=true]"))
+
+
+def test_a_fault_in_the_table_before_the_turn_is_named_as_such(phone):
+    phone("/check/turn?table=r3 r4 r9&after=r3 r4 r5").shows("1 set was not valid before the turn", "#headline")
+
+
 def test_the_next_question_waits_for_the_photo_after_a_turn_and_takes_it_along(phone):
     ana = phone("/check/turn")
     snaps(ana, "r3 r4 r5")

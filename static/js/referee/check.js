@@ -15,6 +15,7 @@ let touchedAt = Date.now();
 let colour = ""; // of the next tile. A rack that is only counted needs none
 let isTyping = false;
 let photoBeingRead = null;
+let nextKind = null; // of the question that waits for this one's verdict
 
 // Whether the server understood all that was typed.
 const isRead = () => isCurrent() && view.zoneNames.every((zone) => judged().read[zone]);
@@ -37,6 +38,7 @@ function draw() {
 function moveTo(next) {
   const was = steps.now;
   steps = next;
+  nextKind = null;
   touchedAt = Date.now();
   question.keepQuestion(check, steps.now);
   if (steps.now.kind !== was.kind) {
@@ -62,10 +64,10 @@ function showCursor() {
   cursor?.scrollIntoView({ block: "nearest" });
 }
 
-function startAgain() {
+function startAgain(kind) {
   forgetPhoto();
   colour = "";
-  edit(question.startAgain);
+  edit(() => question.emptyQuestion(kind, view.zoneNames));
   view.fillForm(steps.now); // also what was typed and could not be read
   askAgain();
   scrollTo(0, 0);
@@ -96,6 +98,16 @@ $("#tile-pad").addEventListener("click", ({ target }) => {
   else if (pressed.key) press(pressed.key);
 });
 
+function switchTo(kind) {
+  if (photoBeingRead) return; // the next question would go on without its tiles
+  if (steps.now.zones.after?.length && !isCurrent()) {
+    nextKind = kind; // only the verdict on the turn tells how the table now lies
+    return;
+  }
+  edit((now) => question.withKind(now, kind === now.kind ? check : kind, judged().isTakenBack));
+  showCursor();
+}
+
 // These are links, so that they work without scripts too.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("#start-again, [data-ask], [data-separate], [data-show]");
@@ -103,15 +115,14 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const { ask, separate, sizes, show } = link.dataset;
   if (ask) {
-    if (photoBeingRead) return; // the next question would go on without its tiles
-    edit((now) => question.withKind(now, ask === now.kind ? check : ask));
+    switchTo(ask);
   } else if (separate) {
     edit((now) => layout.separate(now, separate, JSON.parse(sizes)));
   } else if (show) {
     edit((now) => layout.enter(now, show));
     $(`#zone-${show}`).scrollIntoView();
   } else {
-    startAgain();
+    startAgain(check);
   }
 });
 
@@ -146,6 +157,8 @@ addEventListener("updated", () => {
   steps = advance(steps, read);
   if (!isRead()) isTyping = true;
   draw();
+  if (steps.now.kind === "best-opening" && layout.picked(steps.now)) showCursor(); // a longer verdict may cover it
+  if (nextKind) switchTo(nextKind);
 });
 
 // The camera
@@ -179,8 +192,9 @@ for (const camera of all(".camera")) {
 
 // Beginning and ending
 
+// The kind of question stays, since a photo may be on its way to one of its zones.
 function endIfOver() {
-  if (layout.hasTiles(steps.now) && question.isOver(touchedAt)) startAgain();
+  if (layout.hasTiles(steps.now) && question.isOver(touchedAt)) startAgain(steps.now.kind);
 }
 
 function questionInAddress() {

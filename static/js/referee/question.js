@@ -8,17 +8,18 @@ const SECOND_ZONES = { turn: "after", play: "rack" };
 
 export const secondZone = (question) => SECOND_ZONES[question.kind];
 export const emptyQuestion = (kind, zoneNames) => ({ ...blank(zoneNames), kind, fields: {} });
-export const startAgain = (question) => emptyQuestion(question.kind, Object.keys(question.zones));
+const startAgain = (question) => emptyQuestion(question.kind, Object.keys(question.zones));
 
 export function withField(question, name, value) {
   return { ...question, fields: { ...question.fields, [name]: value } };
 }
 
 // Another kind of question about the same rack, or about the table as it now lies. Nothing else is taken along.
-export function withKind(question, kind) {
+// A turn that `isTakenBack` leaves the table as it was before.
+export function withKind(question, kind, isTakenBack) {
   const next = { ...startAgain(question), kind };
-  const { zone } = next.cursor;
-  const latest = question.zones.after?.length ? "after" : zone;
+  const [zone] = Object.keys(question.zones);
+  const latest = question.zones.after?.length && !isTakenBack ? "after" : zone;
   next.zones[zone] = question.zones[latest];
   if (question.photos[latest]) next.photos[zone] = question.photos[latest];
   if (kind === "best-opening") return pickColourless(enter(next, zone));

@@ -30,6 +30,7 @@ export function drawQuestion(question, marks, edit) {
   $("[data-key=new]").disabled = !holdsSets(question.cursor.zone);
   const isUnsure = Object.values(question.zones).some((sets) => sets.flat().some((tile) => tile.unsure));
   $("#unsure-left").hidden = !isUnsure;
+  $(".banner").classList.toggle("provisional", isUnsure);
   $("#as-shown").hidden = isUnsure || !Object.keys(question.photos).length;
 }
 

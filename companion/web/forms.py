@@ -16,7 +16,8 @@ from companion.storage.values import NOT_A_DATE, NOT_A_NUMBER, about, decode
 from companion.web.errors import status_of
 
 _WTFORMS_PROBLEMS = {"Not a valid integer value.": NOT_A_NUMBER, "Not a valid date value.": NOT_A_DATE}
-_THOUSANDS = re.compile(r"(?<=\d)[,.\s'’](?=\d{3}(?!\d))")
+# Groups of three with the same mark between them, as in "1,251" or "1.251.500". "0.500" has decimals instead.
+_IN_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2}(?P<mark>[,.\s'’])\d{3}((?P=mark)\d{3})*\s*")
 _NOT_A_CHOICE = Problem("not-a-choice", _("Choose one of the options shown."))
 
 
@@ -69,7 +70,12 @@ class NumberField(IntegerField):
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         plain = [re.sub(r"^\s*[-−–] ?", "-", text) for text in valuelist]
-        super().process_formdata([_THOUSANDS.sub("", text) for text in plain])
+        super().process_formdata([_without_thousands_marks(text) for text in plain])
+
+
+def _without_thousands_marks(text: str) -> str:
+    grouped = _IN_THOUSANDS.fullmatch(text)
+    return text.replace(grouped["mark"], "") if grouped else text
 
 
 class ChoiceField(SelectField):

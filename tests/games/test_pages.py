@@ -247,3 +247,14 @@ def test_a_total_from_paper_may_have_a_mark_for_its_thousands(host, typed):
     host.submit("/new", seated("Ana", "Ben"), {"carried-0": typed, "carried-1": f"−{typed}"})
     assert host.games()[0].column("total") == [1251, -1251]
     assert "whole number" in words(host.submit("/new", seated("Ana", "Ben"), {"carried-0": "12.51"}))
+
+
+def test_a_total_from_paper_may_have_marks_for_its_millions(host):
+    host.submit("/new", seated("Ana", "Ben"), {"carried-0": "1,251,500", "carried-1": "-1.251.500 "})
+    assert host.games()[0].column("total") == [1251500, -1251500]
+
+
+@pytest.mark.parametrize("typed", ["1234.567", "0.500", "1,251.500"])
+def test_a_total_with_three_decimals_is_not_read_as_thousands(host, typed):
+    assert "whole number" in words(host.submit("/new", seated("Ana", "Ben"), {"carried-0": typed}))
+    assert host.games() == []

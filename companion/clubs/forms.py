@@ -34,6 +34,7 @@ from companion.rules.house_rules import HOUSE_RULES
 from companion.rules.language import _, quoted
 from companion.rules.names import name_key, same_names
 from companion.rules.problems import Problem, Problems, Refused, refuse
+from companion.rules.rounds import is_redealt
 from companion.storage import values
 from companion.storage.links import new_link
 from companion.storage.models import Player
@@ -201,6 +202,7 @@ class PaperForm(Form):
     def __init__(self, game: GameRecord) -> None:
         super().__init__(version=game.version)
         self.game = game
+        self.deals_again = is_redealt("blocked", game.rules, one_round_game=game.setup.length == 1)
         played = game.score.played
         lacking = min((game.setup.length or ROUNDS_ON_A_SHEET) - played, ROUNDS_ON_A_SHEET)
         self.rows: dict[str, list[Field]] = {}  # by the round's number

@@ -208,7 +208,7 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
     totals = carried.nonzero if carried else {}
     attempt = read_rounds(rounds, totals, rules, choices)
     reading.scores = attempt.scores
-    reading.could_be_running = attempt.could_be_running and not attempt.restart
+    reading.could_be_running = attempt.could_be_running
     everything = list(zip(rounds, attempt.rounds, strict=True))
     games = []
     for game_rows in [everything] if choices.one_game else _split_into_games(everything):

@@ -121,7 +121,8 @@ def read_rounds(rows: Sequence[ScoreRow], carried: Mapping[str, int], rules: Edi
             answers = {answer: offered[answer] for answer in open_answers}
             raise Refused(ReadingQuestion("which-scores", text, field=choice, answers=answers))
     chosen = different[0]
-    chosen.could_be_running = any(other.restart and other.rounds != chosen.rounds for other in fitting)
+    if not chosen.restart:
+        chosen.could_be_running = any(other.restart and other.rounds != chosen.rounds for other in fitting)
     return chosen
 
 

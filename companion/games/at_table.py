@@ -5,7 +5,8 @@ the others in four ways, and each has a section below:
 
 1. It has a place in its evening, and the evening decides how it is ranked.
 2. It must stay like the games at the other tables, and its evening must hear of every change.
-3. The card on its table leads to it, for as long as it is played there and the evening has not ended.
+3. The card on its table leads to it, for as long as it is played there and the evening has not ended. For one more
+   sitting, that link may hand in rounds that had to wait.
 4. Pages of the core lead to the evening.
 """
 

@@ -47,12 +47,25 @@ class Phone:
 
     def settles(self):
         """Waits as a person does. Playwright would else scroll about while the guard against double taps is up."""
+        self.page.wait_for_load_state()
         if self.scripts:
             settling = "document.getAnimations().some((each) => each.animationName === 'settle')"
             self.page.wait_for_function(f"() => !document.body.matches('.settling') && !{settling}")
 
     def open(self, path):
         self.page.goto(path)
+
+    def goes_back(self):
+        self.page.wait_for_load_state()  # Chromium refuses the browser's own buttons while a page is arriving
+        self.page.go_back()
+
+    def goes_forward(self):
+        self.page.wait_for_load_state()
+        self.page.go_forward()
+
+    def reloads(self):
+        self.page.wait_for_load_state()
+        self.page.reload()
 
     def tap(self, name, within="body"):
         scope = self(within)
@@ -61,6 +74,7 @@ class Phone:
         )
         self.settles()
         controls.or_(scope.locator("summary").get_by_text(name, exact=True)).first.click()
+        self.page.wait_for_load_state()  # a click returns as soon as the next page begins, before its scripts run
         self.taps += 1
 
     def keys(self, presses):

@@ -69,7 +69,7 @@ def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, serve
     finish(server, running_tables(organiser))
 
     for number, coming_or_going in ((2, "Otto"), (3, "Ben")):
-        organiser.page.reload()
+        organiser.reloads()
         organiser.tap("Next sitting")
         tick(organiser, coming_or_going)
         organiser.tap("Seat the players")
@@ -82,7 +82,7 @@ def test_an_evening_with_a_latecomer_a_leaver_and_a_late_correction(phone, serve
     table.shows("no game at this table now")
     assert organiser.taps == 23
 
-    organiser.page.reload()
+    organiser.reloads()
     organiser.tap("Sitting 1")
     organiser("#sitting-1 a").first.click()
     organiser(".rounds a").first.click()
@@ -103,7 +103,7 @@ def test_the_wall_shows_forty_long_names_whole_and_turns_pages_for_more(phone, h
     wall.page.clock.install()
 
     def in_two_turns(selector):
-        wall.page.reload()
+        wall.reloads()
         seen = set()
         for _turn in range(2):
             assert fits(wall)
@@ -159,7 +159,7 @@ def test_an_evening_with_a_paper_table_and_a_final(phone, server):
     organiser.shows("2 rounds ·", "#rules-line")
     organiser.tap("Seat the players")
     page = organiser.page.url
-    organiser.page.go_back()
+    organiser.goes_back()
     expect(organiser.page).to_have_url(page)
 
     organiser.tap("Someone joins")

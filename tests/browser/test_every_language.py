@@ -70,7 +70,7 @@ def test_the_timers_face_is_whole_with_long_names_at_320_pixels(phone, host, cod
     for _ in range(5):
         assert ana("#clock").evaluate(HIDDEN_BELOW) == 0
         game.tap("played")
-        ana.page.reload()
+        ana.reloads()
 
 
 @pytest.mark.parametrize("code", ["en", *CODES])
@@ -140,7 +140,7 @@ def test_back_does_not_undo_the_choice_of_a_language(phone):
         ana(f".languages [lang={code}]").click()
         expect(ana("html")).to_have_attribute("lang", code)
         ana.page.wait_for_url("**/")
-    ana.page.go_back()
+    ana.goes_back()
     ana.open("/new")
     ana.shows("Nieuw spel")
     expect(ana(".languages")).to_have_count(0)

@@ -211,7 +211,7 @@ def test_a_first_game_offline_makes_the_scorebook_and_refused_names_can_be_chang
     ana.tap("New game")
     start_offline(ana, "Ana", "ana")
     ana.shows("Two players are called", "#problem")
-    ana.page.reload()
+    ana.reloads()
     expect(ana("#players-1")).to_have_value("ana")
     start_offline(ana, "Strauß", "STRAUSS")  # only the server knows that these are the same
     ana.enter("Strauß", "5 >")

@@ -20,7 +20,7 @@ def test_a_corrected_sheet_is_asked_about_saved_once_despite_back_and_undone(pho
     ana.tap("Save")
     ana.shows("1 game was added. 1 game was replaced")
 
-    ana.page.go_back()
+    ana.goes_back()
     expect(ana("#differing-replace")).to_be_checked()
     ana.tap("Save")
     ana.shows("1 game was added. 1 game was replaced")

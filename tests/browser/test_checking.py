@@ -397,6 +397,7 @@ def test_tapped_tiles_keep_their_colours_and_typed_ones_share_one(phone):
 def test_the_first_colour_given_to_a_counted_rack_is_for_one_tile(phone):
     ana = phone("/check/best-opening?rack=10 11 12")
     ana.keys("b")
+    expect(ana("#editor button")).to_have_text(["Remove"])
     ana.shows("Tap the colour of each tile", "#headline")
     expect(ana(".drawn .tile")).to_have_class(["tile b", "tile ", "tile "])
 

@@ -4,7 +4,7 @@
 // `edit` takes a function that changes a layout (see layout.js).
 import { pictureOf } from "../web/camera.js";
 import { $, button, el, redraw, say, settle, tile } from "../web/dom.js";
-import { accept, canSplit, pick, picked, remove, setsOf, split } from "./layout.js";
+import { accept, canSplit, lacksColour, pick, picked, remove, setsOf, split } from "./layout.js";
 
 // In pixels.
 const CLOSE_UP = 56;
@@ -32,8 +32,8 @@ export function tileButton(layout, zone, each, edit) {
   return node;
 }
 
-// The bar for the picked tile. With no tile picked it is empty.
-export function drawEditor(bar, layout, edit) {
+// The bar for the picked tile. With no tile picked it is empty. If it `needsColour`, a bare number cannot be right.
+export function drawEditor(bar, layout, edit, { needsColour = false } = {}) {
   const each = layout && picked(layout);
   bar.className = "editor";
   if (!each) return bar.replaceChildren();
@@ -47,7 +47,7 @@ export function drawEditor(bar, layout, edit) {
   redraw(bar, [
     closeUp(layout.photos[layout.cursor.zone], each),
     markedTile(each),
-    key("itIsRight", accept, "primary"),
+    !(needsColour && lacksColour(each)) && key("itIsRight", accept, "primary"),
     key("removeTile", remove),
     canSplit(layout) && key("splitHere", split),
   ]);

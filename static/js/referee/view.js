@@ -25,7 +25,7 @@ export function fillForm(question) {
 export function drawQuestion(question, marks, edit) {
   drawKind(question.kind);
   for (const zone of zoneNames) drawZone(question, zone, marks, edit);
-  drawEditor($("#editor"), question, edit);
+  drawEditor($("#editor"), question, edit, { needsColour: question.kind !== "rack" });
   drawNextZone(question);
   $("[data-key=new]").disabled = !holdsSets(question.cursor.zone);
   const isUnsure = Object.values(question.zones).some((sets) => sets.flat().some((tile) => tile.unsure));

@@ -13,7 +13,7 @@ from companion.rules.language import _
 from companion.rules.problems import Denied, Problem
 from companion.storage.links import TOKEN, follow_scorebook_link
 from companion.storage.models import Scorebook
-from companion.web.phone import asks_for_page, cookie, name_the_device, remember, remembered
+from companion.web.phone import asks_for_page, cookie, greet_phone, remember, remembered
 
 SCOREBOOK_COOKIE = "companion-scorebook"
 EARLIER_COOKIE = "companion-earlier-scorebooks"  # their links, so that switching to another loses none
@@ -28,7 +28,7 @@ def install(app: Flask) -> None:
     app.url_map.converters["token"] = TokenConverter
     app.add_template_global(lambda: remembered(SCOREBOOK_COOKIE), "has_scorebook")
     app.add_template_global(asks_for_page)
-    app.before_request(name_the_device)
+    app.before_request(greet_phone)
 
     @app.url_defaults
     def stay_in_game(endpoint: str, values: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 from flask import Response, after_this_request, current_app, flash, g, request
+from flask_wtf.csrf import generate_csrf
 
 from companion.rules.language import Text
 from companion.storage.links import TOKEN, new_link
@@ -47,10 +48,14 @@ def asks_for_page() -> bool:
     return "text/html" in request.headers.get("Accept", "")
 
 
-def name_the_device() -> None:
-    """The very first page does it. Else the pages that it fetches side by side would each make up another id."""
+def greet_phone() -> None:
+    """Gives a phone its id and its forms' token on its very first page, whether or not that page has a form.
+
+    Else the pages that it fetches side by side would each make up their own, and only the last cookie would stay.
+    """
     if asks_for_page():
         device()
+        generate_csrf()
 
 
 def device() -> str:

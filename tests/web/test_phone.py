@@ -1,6 +1,7 @@
 """What a phone holds: its cookies, and links pasted on Home."""
 
 import json
+import re
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import pytest
@@ -30,6 +31,18 @@ def test_the_very_first_page_names_the_device_and_no_later_page_renames_it(app):
     assert not names_device(phone, "/health", "*/*")
     assert names_device(phone, "/rules/classic", "text/html")
     assert not names_device(phone, "/offline/game", "text/html")
+
+
+def test_a_form_works_though_it_came_in_one_of_two_pages_that_crossed(app, host):
+    game = host.starts(players=["Ana", "Ben"])
+    phone = Person(app)
+    first = phone.get(game.page, headers={"Accept": "text/html"})
+    assert "csrf_token" not in first.text
+    cookies = "; ".join(cookie.split(";")[0] for cookie in first.headers.getlist("Set-Cookie"))
+    crossing = app.test_client(use_cookies=False).get(f"{game.page}/settings", headers={"Cookie": cookies})
+    phone.get(f"{game.page}/settings")  # its answer comes last, so its cookies stay
+    token = re.search(r'name="csrf_token" value="([^"]+)', crossing.text)[1]
+    assert phone.post(f"{game.page}/end", data={"csrf_token": token}).status_code == 303
 
 
 def test_the_cookies_of_release_0_2_still_count_until_they_are_replaced(app, host):

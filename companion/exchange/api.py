@@ -36,7 +36,7 @@ def import_games() -> Response:
     upload = form.upload(request.get_data(), request.args)
     try:
         with new_import() as ticket:
-            statuses, left_out = run(is_heavy(upload.content), import_upload, ticket, upload)
+            statuses, reading = run(is_heavy(upload.content), import_upload, ticket, upload)
     except Refused as refused:
         raise type(refused)(*map(_with_parameter, refused.problems)) from None
     remember(SCOREBOOK_COOKIE, ticket.into_link)
@@ -55,7 +55,9 @@ def import_games() -> Response:
         games.append({"date": game.date.isoformat(), "status": game.status} | links)
     body = game_links(reachable[0].score_link, reachable[0].watch_link)
     body["games"] = games
-    body["left_out"] = [{"row": row, "column": column, "message": str(text)} for text, row, column in left_out]
+    body["left_out"] = [{"row": row, "column": column, "message": str(text)} for text, row, column in reading.left_out]
+    body["scores"] = reading.scores
+    body["could_be_running_totals"] = reading.could_be_running
     if upload.scorebook_id is None:
         body["scorebook_url"] = full_url("scorebook.join", ticket.into_link)
     response = created(body)

@@ -33,7 +33,7 @@ from companion.exchange.importing import (
     import_games,
 )
 from companion.exchange.matching import Match, Matcher
-from companion.exchange.proposal import Choices, FileGame, LeftOut
+from companion.exchange.proposal import Choices, FileGame
 from companion.exchange.scorebook_file import FORMAT, read_scorebook
 from companion.exchange.spreadsheets import FileReading, read_spreadsheet
 from companion.exchange.spreadsheets.grid import is_workbook, read_csv, read_workbook
@@ -104,10 +104,10 @@ def preview_upload(upload: Upload) -> Preview:
     return preview
 
 
-def import_upload(ticket: Ticket, upload: Upload) -> tuple[list[GameStatus], list[LeftOut]]:
+def import_upload(ticket: Ticket, upload: Upload) -> tuple[list[GameStatus], FileReading]:
     reading, contents, matcher = _read(upload)
     refuse(reading.problems)
-    return import_games(ticket, contents, matcher), reading.left_out
+    return import_games(ticket, contents, matcher), reading.excerpt()
 
 
 def import_scorebook_file(ticket: Ticket, path: Path) -> None:

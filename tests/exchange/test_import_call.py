@@ -30,6 +30,16 @@ def test_each_date_is_a_finished_game_and_what_is_left_out_is_listed(host):
     assert host.standings()["Ben"].points == 18
 
 
+def test_the_answer_says_how_the_numbers_were_read_and_whether_running_totals_fit_too(host):
+    def reading(content, **query):
+        answer = host.imports(content, "sabra-2019", **query).json
+        return answer["scores"], answer["could_be_running_totals"]
+
+    assert reading(b"A,B,C\n21,-5,-16\n-6,-1,7\n") == ("points", False)
+    assert reading(b"A,B,C\n21,-5,-16\n-6,-17,23\n") == ("points", True)
+    assert reading(b"A,B,C\n21,-5,-16\n-6,-17,23\n", scores="running-totals") == ("running-totals", False)
+
+
 @pytest.mark.parametrize(
     ("content", "said", "query", "totals"),
     [

@@ -216,6 +216,27 @@ def test_rounds_that_could_be_running_totals_say_so():
     assert read("A,B,C\n21,-5,-16\n-6,-17,23\n").could_be_running is True
 
 
+def test_running_totals_that_end_with_zeros_are_asked_whether_they_came_back_to_zero():
+    text = "A,B,C\n21,-5,-16\n15,2,-17\n0,0,0\n0,0,0\n"
+    assert [problem.field for problem in read(text).problems] == ["unclear_rows"]
+    assert totals(text, unclear_rows="skip") == [{"A": 15, "B": 2, "C": -17}]
+    assert totals(text, unclear_rows="rounds") == [{"A": 0, "B": 0, "C": 0}]
+    assert [note.row for note in read(text, unclear_rows="rounds").left_out] == [5]
+
+
+def test_zeros_that_no_round_can_lead_to_are_left_out_of_running_totals():
+    assert totals("A,B,C\n21,-5,-16\n15,2,-17\n31,-4,-27\n0,0,0\n") == [{"A": 31, "B": -4, "C": -27}]
+
+
+def test_a_player_whose_name_means_round_may_score_two_numbers_in_a_row():
+    text = "A,B,Ronda\n5,-5,\n-20,-11,31\n-2,-30,32\n"
+    assert totals(text, scores="points") == [{"A": -17, "B": -46, "Ronda": 63}]
+
+
+def test_a_check_of_one_round_is_no_player_though_the_totals_have_none():
+    assert totals("A,B,Yht.\n-43,43,0\n-43,43\n", unclear_rows="skip") == [{"A": -43, "B": 43}]
+
+
 def test_running_totals_of_two_players_may_need_two_more_answers():
     text = "Date,A,B\n2024-03-01,10,0\n2024-03-01,10,4\n2024-03-02,17,4\n"
     assert [problem.field for problem in read(text, scores="running-totals").problems] == ["steps"]

@@ -17,8 +17,23 @@ from companion.exchange.proposal import Choices, FileGame, LeftOut, ReadingQuest
 from companion.exchange.spreadsheets.cells import is_word, number_in, says, text_in
 from companion.exchange.spreadsheets.columns import column_problems, find_columns, find_header
 from companion.exchange.spreadsheets.grid import MOST_COLUMNS, Grid, formula_problems
-from companion.exchange.spreadsheets.rows import ScoreRow, SheetReading, find_rounds, read_dates, read_rows, sort_rows
-from companion.exchange.spreadsheets.scores import SheetRound, are_totals, read_rounds, require_points, whole_games
+from companion.exchange.spreadsheets.rows import (
+    ScoreRow,
+    SheetReading,
+    drop_last_zeros,
+    find_rounds,
+    read_dates,
+    read_rows,
+    sort_rows,
+)
+from companion.exchange.spreadsheets.scores import (
+    SheetRound,
+    are_totals,
+    back_to_zero,
+    read_rounds,
+    require_points,
+    whole_games,
+)
 from companion.games.starting import seat_count_problems
 from companion.rules.editions import FEWEST_PLAYERS, MOST_SEATS, Edition
 from companion.rules.language import Text, _, for_programs, quoted
@@ -188,6 +203,7 @@ def _day(row: ScoreRow) -> datetime.date:
 def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choices: Choices) -> None:
     """Adds to the reading how the scores are kept, and the games."""
     carried, rounds = find_rounds(rows, choices)
+    zeros = None if choices.scores == "running-totals" else drop_last_zeros(rounds)
     rounds.sort(key=_day)
     rows = [carried, *rounds] if carried else rounds
     if not rows:
@@ -207,6 +223,10 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
 
     totals = carried.nonzero if carried else {}
     attempt = read_rounds(rounds, totals, rules, choices)
+    if zeros and (longer := back_to_zero(attempt, [*rounds, zeros], rules, choices)):
+        attempt = longer
+        rounds.append(zeros)
+        del zeros.sheet.left_out[zeros.number]
     reading.scores = attempt.scores
     reading.could_be_running = attempt.could_be_running
     everything = list(zip(rounds, attempt.rounds, strict=True))

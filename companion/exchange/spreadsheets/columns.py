@@ -169,7 +169,9 @@ def _numbers_the_rounds(column: SheetColumn, has_labels: bool) -> bool:
     is_named = says(column.heading, "round") or has_labels or (is_full and not any(column.numbers))
     changes = sum(before != after for before, after in pairwise(numbers))
     never_repeats = changes == len(numbers) - 1 >= BEYOND_CHANCE - 1
-    return never_repeats or (is_named and (changes > 0 or (is_full and numbers[0] == 1)))
+    # A player called Ronda may score 31 and 32, and be away for the other rounds.
+    is_counted = changes > 0 and (is_full or 1 in numbers)
+    return never_repeats or (is_named and (is_counted or (is_full and numbers[0] == 1)))
 
 
 def _is_counting(numbers: Sequence[int]) -> bool:
@@ -214,7 +216,7 @@ def _find_row_sums(columns: Columns) -> None:
         if len(others) < FEWEST_PLAYERS:
             continue
         pairs = [pair for pair in zip(column.numbers, _row_sums(others), strict=True) if pair[0] is not None]
-        fits = 2 * len(pairs) > len(column.numbers) and all(written == total for written, total in pairs)
+        fits = 2 * len(pairs) >= len(column.numbers) and all(written == total for written, total in pairs)
         is_named = says(column.heading, "total")
         if fits and (is_named or len(pairs) >= BEYOND_CHANCE - 1 or not any(column.numbers)):
             column.ignore(_ROW_SUMS)

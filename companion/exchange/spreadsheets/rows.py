@@ -307,10 +307,19 @@ def find_rounds(rows: Sequence[ScoreRow], choices: Choices) -> tuple[ScoreRow | 
         raise Refused(
             ReadingQuestion("round-or-totals", unclear[0].placed(text), field="unclear_rows", answers=UNCLEAR_ROWS)
         )
-    # Formulas show zeros for rounds that were not played. Only between other rounds can zeros be a blocked one.
-    while rounds and not rounds[-1].nonzero and choices.scores != "running-totals":
-        rounds.pop().leave_out(_ONLY_ZEROS)
     return carried, rounds
+
+
+def drop_last_zeros(rounds: list[ScoreRow]) -> ScoreRow | None:
+    """Leaves out the rows of zeros at the end, and returns the first of them.
+
+    Formulas show zeros for rounds that were not played. Only between other rounds can zeros be a blocked one.
+    """
+    dropped = None
+    while rounds and not rounds[-1].nonzero:
+        dropped = rounds.pop()
+        dropped.leave_out(_ONLY_ZEROS)
+    return dropped
 
 
 def _kind_of_plain_row(

@@ -6,7 +6,16 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from companion.exchange.proposal import MOST_EXAMPLES, RESTART, SCORES, STEPS, Choices, ReadingQuestion, first_few
+from companion.exchange.proposal import (
+    MOST_EXAMPLES,
+    RESTART,
+    SCORES,
+    STEPS,
+    UNCLEAR_ROWS,
+    Choices,
+    ReadingQuestion,
+    first_few,
+)
 from companion.exchange.spreadsheets.rows import ScoreRow
 from companion.rules.editions import FEWEST_PLAYERS, Edition
 from companion.rules.house_rules import house_statements
@@ -124,6 +133,19 @@ def read_rounds(rows: Sequence[ScoreRow], carried: Mapping[str, int], rules: Edi
     if not chosen.restart:
         chosen.could_be_running = any(other.restart and other.rounds != chosen.rounds for other in fitting)
     return chosen
+
+
+def back_to_zero(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> Attempt | None:
+    """Returns the attempt for rows that end with zeros, if running totals came back to zero there. Asks if they can."""
+    if not attempt.restart or choices.unclear_rows == "skip":
+        return None
+    longer = _try(Attempt(attempt.steps, attempt.restart, attempt.carried), rows, rules)
+    if longer.faults or _has_no_lone_winner(longer.rounds[-1]):
+        return None
+    if not choices.unclear_rows:
+        text = rows[-1].placed(_("This row has only zeros. Is it a round that brought every total back to zero?"))
+        raise Refused(ReadingQuestion("round-or-totals", text, field="unclear_rows", answers=UNCLEAR_ROWS))
+    return longer
 
 
 def _ask_scores(code: str, text: Text, ways: Iterable[str]) -> ReadingQuestion:

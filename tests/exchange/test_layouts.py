@@ -228,6 +228,16 @@ def test_zeros_that_no_round_can_lead_to_are_left_out_of_running_totals():
     assert totals("A,B,C\n21,-5,-16\n15,2,-17\n31,-4,-27\n0,0,0\n") == [{"A": 31, "B": -4, "C": -27}]
 
 
+def test_running_totals_with_the_newest_first_may_begin_with_zeros():
+    text = "Date,A,B,C\n2024-03-22,15,2,-17\n2024-03-15,21,-5,-16\n2024-03-08,0,0,0\n"
+    assert totals(text) == [{"A": 21, "B": -5, "C": -16}, {"A": -6, "B": 7, "C": -1}]
+
+
+def test_round_numbers_may_go_on_from_an_earlier_sheet():
+    text = "Date,Round,A,B,C\n2024-03-15,5,0,5,16\n2024-03-15,6,6,7,0\n,Total,6,12,16\n"
+    assert totals(text, house_rules=PENALTIES) == [{"A": 6, "B": 12, "C": 16}]
+
+
 def test_a_player_whose_name_means_round_may_score_two_numbers_in_a_row():
     text = "A,B,Ronda\n5,-5,\n-20,-11,31\n-2,-30,32\n"
     assert totals(text, scores="points") == [{"A": -17, "B": -46, "Ronda": 63}]

@@ -203,7 +203,7 @@ def _day(row: ScoreRow) -> datetime.date:
 def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choices: Choices) -> None:
     """Adds to the reading how the scores are kept, and the games."""
     carried, rounds = find_rounds(rows, choices)
-    zeros = None if choices.scores == "running-totals" else drop_last_zeros(rounds)
+    zero_row = None if choices.scores == "running-totals" else drop_last_zeros(rounds)
     rounds.sort(key=_day)
     rows = [carried, *rounds] if carried else rounds
     if not rows:
@@ -223,10 +223,12 @@ def _read_games(reading: FileReading, rows: list[ScoreRow], rules: Edition, choi
 
     totals = carried.nonzero if carried else {}
     attempt = read_rounds(rounds, totals, rules, choices)
-    if zeros and (longer := back_to_zero(attempt, [*rounds, zeros], rules, choices)):
-        attempt = longer
-        rounds.append(zeros)
-        del zeros.sheet.left_out[zeros.number]
+    if zero_row and _day(zero_row) >= _day(rounds[-1]):
+        with_zero_row = back_to_zero(attempt, [*rounds, zero_row], rules, choices)
+        if with_zero_row:
+            attempt = with_zero_row
+            rounds.append(zero_row)
+            zero_row.keep()
     reading.scores = attempt.scores
     reading.could_be_running = attempt.could_be_running
     everything = list(zip(rounds, attempt.rounds, strict=True))

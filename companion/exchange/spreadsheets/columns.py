@@ -170,7 +170,8 @@ def _numbers_the_rounds(column: SheetColumn, has_labels: bool) -> bool:
     changes = sum(before != after for before, after in pairwise(numbers))
     never_repeats = changes == len(numbers) - 1 >= BEYOND_CHANCE - 1
     # A player called Ronda may score 31 and 32, and be away for the other rounds.
-    is_counted = changes > 0 and (is_full or 1 in numbers)
+    has_gaps = any(says(cell, "nothing") for cell in column.cells)
+    is_counted = changes > 0 and (1 in numbers or not has_gaps)
     return never_repeats or (is_named and (is_counted or (is_full and numbers[0] == 1)))
 
 

@@ -79,6 +79,10 @@ class ScoreRow:
     def leave_out(self, why: Text) -> None:
         self.sheet.left_out[self.number] = why
 
+    def keep(self) -> None:
+        """Takes `leave_out` back."""
+        del self.sheet.left_out[self.number]
+
 
 def sort_rows(sheet: SheetReading, header: GridRow, choices: Choices) -> None:
     """Notes in the sheet which rows hold scores, which hold dates, and why the others are left out."""

@@ -136,7 +136,10 @@ def read_rounds(rows: Sequence[ScoreRow], carried: Mapping[str, int], rules: Edi
 
 
 def back_to_zero(attempt: Attempt, rows: Sequence[ScoreRow], rules: Edition, choices: Choices) -> Attempt | None:
-    """Returns the attempt for rows that end with zeros, if running totals came back to zero there. Asks if they can."""
+    """Tries running totals again with one more row, the last of these, which has only zeros.
+
+    Returns that attempt if the row is a round, and None if it is not. Raises Refused to ask where it could be one.
+    """
     if not attempt.restart or choices.unclear_rows == "skip":
         return None
     longer = _try(Attempt(attempt.steps, attempt.restart, attempt.carried), rows, rules)

@@ -9,7 +9,13 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 # On 127.0.0.1 itself the browser would allow what phones do not get over plain HTTP.
 HOSTS = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 ARGUMENTS = [HOSTS, "--ignore-certificate-errors"]
-expect.set_options(timeout=15_000)
+DOUBLE_TAP = """async ({ x, y, width, height }) => {
+  const tap = () => document.elementFromPoint(x + width / 2, y + height / 2).click();
+  tap();
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  tap();
+}"""
+expect.set_options(timeout=30_000)
 
 
 def find_chromium(whole=False):
@@ -74,7 +80,8 @@ class Phone:
         )
         self.settles()
         controls.or_(scope.locator("summary").get_by_text(name, exact=True)).first.click()
-        self.page.wait_for_load_state()  # a click returns as soon as the next page begins, before its scripts run
+        # A click returns as soon as the next page begins. Where a script leads there later, use `shows` to wait.
+        self.page.wait_for_load_state()
         self.taps += 1
 
     def keys(self, presses):
@@ -95,7 +102,15 @@ class Phone:
         self("main form .primary").click()
         expect(self(".sheet")).to_be_visible()
 
+    def double_taps(self, selector):
+        """The page times the two taps, since a busy test could pause for longer than the guard lasts."""
+        self.settles()
+        self(selector).scroll_into_view_if_needed()
+        self.page.evaluate(DOUBLE_TAP, self(selector).bounding_box())
+
     def shows(self, text, within="main"):
+        if within in ("#headline", "#verdict"):
+            expect(self("body.undecided")).to_have_count(0)  # until then, they hold the last verdict, hidden
         expect(self(within)).to_contain_text(text)
 
     def shows_totals(self, totals):

@@ -56,6 +56,7 @@ def snaps(player, sets, key=0, advice=None):
 
 def in_sight(locator):
     """On the screen, and not behind the keys or the verdict."""
+    expect(locator.page.locator("body.undecided")).to_have_count(0)  # the verdict draws every tile again
     expect(locator).to_be_in_viewport(ratio=0.99)
     assert locator.evaluate("""(node) => {
       const { left, top, width, height } = node.getBoundingClientRect();

@@ -205,6 +205,8 @@ def test_a_round_that_waited_on_a_phone_counts_in_its_own_sitting(phone, host):
     table = phone(evening.cards()[0])
     table.loses_network()
     table.enter("Ana", "7 >")
+    # The round must be older than the sitting's end by more than its way to the server takes.
+    table.page.evaluate("() => { const later = Date.now() + 60_000; Date.now = () => later; }")
     evening.seat(end_tables=True)
     table.regains_network()
     table.shows("Sitting 2, table 1")

@@ -161,6 +161,7 @@ def test_a_family_of_five_reads_its_board_its_rounds_and_its_finish_on_a_short_p
 
     ana(".rounds a").click()
     ana.shows("Margaret went out.")
+    ana.settles()
     assert in_sight(ana, "[data-correct]")
     ana.goes_back()
     ana.enter("Harold", "1 > 2 > 3 >")
@@ -295,19 +296,20 @@ def test_a_double_tap_enters_no_tile_and_undoes_once(phone, server):
     game = server.new_game()
     server.play(game, BOOKLET[0])
     ana = phone(game["score_url"])
-    ana("[data-ending='0']").dblclick(delay=50)
+    ana.double_taps("[data-ending='0']")
     ana.keys("1 > 2 > 3 >")
     ana.shows_totals("+30 −6 −18 −6")
-    ana("button:text('Undo')").dblclick(delay=50)
+    ana.has_waiting(0)
+    ana.double_taps("button:text('Undo')")
     ana.shows("Undone: Round 2 was saved.")
     assert len(server.state(game)["rounds"]) == 1
 
 
 def test_a_round_by_keyboard(phone, server):
     ana = phone(server.new_game()["score_url"])
-    with ana.page.expect_request_finished(lambda request: "keyboard" in request.url):
+    with ana.page.expect_request_finished(lambda request: "keyboard" in request.url) as script:
         ana("[data-ending='0']").focus()
-    ana.page.wait_for_load_state("networkidle")
+    ana.page.evaluate("async (url) => { await import(url); }", script.value.url)  # until it has run
     ana.page.keyboard.press("Enter")
     ana.page.keyboard.type("79J\n12 1 2\n1310\n")
     ana.shows_totals("+79 −41 −15 −23")

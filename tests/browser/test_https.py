@@ -93,6 +93,7 @@ def test_at_its_public_address_it_installs_stays_awake_and_opens_offline(ana, se
     ana.tap("Open the game")
     ana.has_waiting(1)
     server.start()
+    ana.has_waiting(0)
     ana.shows_totals("+12 −12")
     ana.tap("Share")
     assert ana(".address").first.input_value().startswith(f"{public}/g/")
@@ -180,7 +181,7 @@ def test_a_week_of_three_games_offline_arrives_once_with_its_own_dates(playwrigh
           };
         }""")
         server.start()
-        ana.page.wait_for_url("**/g/*")
+        ana.page.wait_for_url("**/g/*", timeout=90_000)  # each lost answer is waited for
         ana.keys("> 8 > 9 >")
         ana.shows("Round 3 was saved.")
         ana.shows_totals("+23 −26 +20 −14 −3")

@@ -165,6 +165,8 @@ def test_a_slow_double_tap_on_save_neither_leaves_the_board_nor_answers_the_ques
     ana.page.mouse.click(*spot)
     ana.page.wait_for_timeout(600)
     ana.page.mouse.click(*spot)
+    while not held:
+        ana.page.wait_for_timeout(20)
     held[0].continue_()
     ana.shows("Entered on both phones", "#merge")
     assert ana.page.url.endswith(game["score_url"])
@@ -172,6 +174,7 @@ def test_a_slow_double_tap_on_save_neither_leaves_the_board_nor_answers_the_ques
 
 def test_a_tv_comes_back_from_a_rematch_that_is_deleted(phone, watcher, server, game):
     server.play(game, ["", "5"])
+    watcher.shows_totals("+5 −5")
     owner = phone(game["scorebook_url"])
     owner.open(f"{game['score_url']}/rematch/new")
     owner("main form .primary").click()

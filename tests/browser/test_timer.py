@@ -53,6 +53,7 @@ def test_a_blocked_round_is_announced_and_can_be_recorded_there(phone, server):
     ana.tap("Passed")
     ana.tap("Enter the blocked round")
     ana.keys(">")
+    ana.page.wait_for_url(f"**{game['score_url']}")
     ana.shows("Blocked, and dealt again")
     assert server.state(game)["rounds"][0]["ending"] == "blocked"
 
@@ -106,8 +107,7 @@ def test_the_timer_is_started_for_those_who_play_and_the_pad_marks_the_others(ph
     ana.tap("Start the timer")
     ana.shows("Ben to play")
     ana.shows("50 tiles are in the pool.")
-    ana.settles()
-    ana("[value=drew]").dblclick(delay=50)
+    ana.double_taps("[value=drew]")
     ana.shows("Cy to play")
     expect(ana("#tap-problem")).to_be_hidden()
     ana.tap("Eli", "#ended")

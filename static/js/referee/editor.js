@@ -32,7 +32,8 @@ export function tileButton(layout, zone, each, edit) {
   return node;
 }
 
-// The bar for the picked tile. With no tile picked it is empty. If it `needsColour`, a bare number cannot be right.
+// The bar for the picked tile. With no tile picked it is empty.
+// Where the question `needsColour`, a bare number cannot be accepted.
 export function drawEditor(bar, layout, edit, { needsColour = false } = {}) {
   const each = layout && picked(layout);
   bar.className = "editor";

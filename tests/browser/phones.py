@@ -9,12 +9,16 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 # On 127.0.0.1 itself the browser would allow what phones do not get over plain HTTP.
 HOSTS = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 ARGUMENTS = [HOSTS, "--ignore-certificate-errors"]
-DOUBLE_TAP = """async ({ x, y, width, height }) => {
+DOUBLE_TAP = """(selector) => {
+  const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
   const tap = () => document.elementFromPoint(x + width / 2, y + height / 2).click();
-  tap();
-  await new Promise((resolve) => setTimeout(resolve, 50));
+  setTimeout(tap, 50);
   tap();
 }"""
+HAS_SETTLED = """() =>
+  document.readyState === "complete" &&
+  !document.body.matches(".settling") &&
+  !document.getAnimations().some((each) => each.animationName === "settle")"""
 expect.set_options(timeout=30_000)
 
 
@@ -55,8 +59,7 @@ class Phone:
         """Waits as a person does. Playwright would else scroll about while the guard against double taps is up."""
         self.page.wait_for_load_state()
         if self.scripts:
-            settling = "document.getAnimations().some((each) => each.animationName === 'settle')"
-            self.page.wait_for_function(f"() => !document.body.matches('.settling') && !{settling}")
+            self.page.wait_for_function(HAS_SETTLED)
 
     def open(self, path):
         self.page.goto(path)
@@ -104,9 +107,11 @@ class Phone:
 
     def double_taps(self, selector):
         """The page times the two taps, since a busy test could pause for longer than the guard lasts."""
+        expect(self(selector)).to_be_in_viewport()
         self.settles()
-        self(selector).scroll_into_view_if_needed()
-        self.page.evaluate(DOUBLE_TAP, self(selector).bounding_box())
+        self.page.evaluate(DOUBLE_TAP, selector)
+        self.page.wait_for_timeout(50)
+        self.settles()
 
     def shows(self, text, within="main"):
         if within in ("#headline", "#verdict"):

@@ -300,7 +300,7 @@ def test_a_double_tap_enters_no_tile_and_undoes_once(phone, server):
     ana.keys("1 > 2 > 3 >")
     ana.shows_totals("+30 −6 −18 −6")
     ana.has_waiting(0)
-    ana.double_taps("button:text('Undo')")
+    ana.double_taps(".undo button")
     ana.shows("Undone: Round 2 was saved.")
     assert len(server.state(game)["rounds"]) == 1
 

@@ -61,6 +61,7 @@ def ana(phone, server):
 def is_ready(phone):
     """Waits until the phone has kept all that it needs. The offline page is the last of that."""
     until(lambda: phone.page.evaluate("async () => Boolean(await caches.match('/offline', { ignoreVary: true }))"))
+    phone.page.wait_for_function("() => navigator.serviceWorker.controller")
 
 
 def test_at_its_public_address_it_installs_stays_awake_and_opens_offline(ana, server):

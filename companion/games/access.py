@@ -135,21 +135,27 @@ def last_seen(cookie: str) -> KnownGame | None:
     return KnownGame(game, link)
 
 
-def running_game() -> KnownGame | None:
-    """Returns the unfinished game, of those that this device can score, that was played last, or else one it watches.
+def running_games(most: int) -> list[KnownGame]:
+    """Returns the unfinished games that this device can score, the one played last first, or else one that it watches.
 
-    Only looking at a game does not make it the running one.
+    Only looking at a game does not move it.
     """
-    games = []
-    scored = _unfinished(GAME_COOKIE)
-    if scored:
-        games.append(scored)
-    scorebook = own_scorebook()
-    if scorebook:
-        games += [KnownGame(game, game.score_link) for game in latest_games(scorebook.id, 1, finished=False)]
+    games = {}
+    if scored := _unfinished(GAME_COOKIE):
+        games[scored.game.id] = scored
+    if scorebook := own_scorebook():
+        for game in latest_games(scorebook.id, most, finished=False):
+            games.setdefault(game.id, KnownGame(game, game.score_link))
     if not games:
-        return _unfinished(WATCH_COOKIE)
-    return max(games, key=lambda known: known.game.history.steps[-1].change.at)
+        watched = _unfinished(WATCH_COOKIE)
+        return [watched] if watched else []
+    latest_first = sorted(games.values(), key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
+    return latest_first[:most]
+
+
+def running_game() -> KnownGame | None:
+    """Returns the game that Home, Check and Rules mean."""
+    return next(iter(running_games(1)), None)
 
 
 def _unfinished(cookie: str) -> KnownGame | None:

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.games import rounds
-from companion.games.access import KnownGame, running_game, scorer
+from companion.games.access import KnownGame, running_game, running_games, scorer
 from companion.games.rules_form import Chosen, chosen_rules, names_rules
 from companion.referee.answers import answer_to
 from companion.referee.forms import FIELDS, asked
@@ -17,6 +17,7 @@ from companion.storage.values import decode
 from companion.web.access import go_to
 
 blueprint = Blueprint("referee", __name__)
+blueprint.add_app_template_global(running_games)
 
 
 @blueprint.get("/check", endpoint="first_check")
@@ -34,7 +35,9 @@ def check(check: str | None = None) -> ResponseReturnValue:
         with form.showing_problems():
             answer = answer_to(kind, form, rules)
     facts["marks"] = _tiles_at_fault(answer.verdict.problems if answer else form.problems)
-    facts["isTakenBack"] = bool(answer and answer.template == "turn" and not answer.verdict.legal)
+    is_taken_back = bool(answer and answer.template == "turn" and not answer.verdict.legal)
+    facts["isTakenBack"] = is_taken_back
+    table_now = form.after.data if form.after.data and not is_taken_back else form.table.data
     if game:
         facts["versionUrl"] = url_for("games_api.show_version")
         facts["version"] = game.version
@@ -47,6 +50,7 @@ def check(check: str | None = None) -> ResponseReturnValue:
         running=running,
         form=form,
         answer=answer,
+        table_now=table_now,
         facts=facts,
     )
     return page, form.status

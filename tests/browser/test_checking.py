@@ -278,7 +278,7 @@ def test_a_question_after_a_turn_goes_on_from_the_table_as_it_now_lies(phone):
     ana.tap("Was the turn valid?")
     ana.keys("8")
     ana.shows("The turn is valid", "#headline")
-    ana.tap("Was the turn valid?")
+    ana.tap("Check the next turn")
     holds(ana, "table", "r3 r4 r5 r6 r7 r8")
     ana.tap("Undo")
     holds(ana, "table", "r3 r4 r5 r6 r7")
@@ -562,6 +562,9 @@ def test_a_round_waits_for_its_photo_and_a_late_photo_leaves_the_keys_alone(phon
     call.fulfill(json=reading("r7 r7 r7?"))
     expect(ana(".held .unsure")).to_be_visible()
     ana.keys("3 >")
+    ana.shows("First check the tiles that have a question mark.", "#racks")
+    ana.tap("It is right")
+    ana.keys(">")
     ana.shows_totals("+26 −21 −5")
     ana.shows("Round 1 was saved.")
     ana.enter("Ana", "4")
@@ -626,7 +629,86 @@ def test_could_this_rack_have_opened_is_about_the_rack_on_the_pad(phone, server)
     asks()
     ana.shows("Tap the colour of each tile", "#headline")
     ana.keys("r b r")
-    ana.shows("You cannot open with these tiles", "#headline")
+    ana.shows("Could not open (30 points needed)", "#headline")
+
+
+@pytest.mark.parametrize("way_back", ["button", "Back"])
+def test_what_is_corrected_while_asking_about_a_rack_is_corrected_on_the_pad(phone, server, way_back):
+    ana = on_the_pad(phone, server, "tournament", ["Ana", "Ben", "Cy"])
+
+    def returns():
+        if way_back == "Back":
+            ana.goes_back()
+        else:
+            ana.tap("Back to the round, with these tiles")
+
+    snaps(ana, "r9 r10 r6? k2?")
+    ana.keys("> 4 5 >")
+    ana.shows("First check the tiles that have a question mark.", "#racks")
+    ana.tap("Could this player have opened?")
+    ana.tap("red 6, hard to read")
+    ana.keys("11")
+    ana.shows("Could open with 30 points", "#headline")
+    ana.reloads()
+    ana.tap("black 2, hard to read")
+    ana.tap("Remove")
+    returns()
+    expect(ana(".taken .tile")).to_have_text(["9", "10", "11"])
+    expect(ana(".readings .tile")).to_have_count(3)
+    expect(ana("#racks")).not_to_contain_text("First check")
+
+    ana("#racks .rack").last.click()
+    ana.tap("Could this player have opened?")
+    ana.keys("r b")
+    returns()
+    ana.tap("Could this player have opened?")
+    ana.shows("Could not open", "#headline")
+    returns()
+    ana.keys(">")
+    ana.shows_totals("+39 −30 −9")
+
+
+@pytest.mark.parametrize("leaving", ["Start again", "Undo"])
+def test_another_question_leaves_the_rack_on_the_pad_alone(phone, server, leaving):
+    ana = on_the_pad(phone, server, "tournament", ["Ana", "Ben", "Cy"])
+    ana.keys("1 2")
+    ana.tap("Could this player have opened?")
+    ana.keys("r r")
+    ana.goes_back()
+    ana.keys("3 > 4")
+    ana.tap("Could this player have opened?")
+    ana.tap(leaving)
+    ana.keys("13")
+    expect(ana("#to-round")).to_be_hidden()
+    ana.goes_back()
+    ana.keys(">")
+    ana.shows_totals("+10 −6 −4")
+
+
+def test_a_second_tap_in_a_check_changes_nothing_more(phone, server):
+    ana = phone(f"/check/table?game={server.new_game()['score_url'][-32:]}", **SMALL)
+    ana.keys("r 10 11 13")
+    ana.tap("red 13, not valid here")
+    ana.double_taps("[data-key='12']")
+    holds(ana, "table", "r10 r11 r12")
+    ana.tap("Was the turn valid?")
+    ana.keys("13")
+    ana.tap("Was the turn valid?")
+    ana.shows("The turn is valid", "#headline")
+    ana.page.evaluate("scrollTo(0, 300)")
+    ana.double_taps("#start-again")
+    ana.tap("Start again")
+    ana.tap("Undo")
+    ana.shows("The turn is valid", "#headline")
+
+
+def test_the_next_rack_meets_the_same_table_and_no_old_tick(phone):
+    ana = phone("/check/play?table=r3 r4 r5&rack=r6&not_opened=y", **SMALL)
+    ana.tap("Check another player’s rack")
+    ana.shows("Enter the rack", "#headline")
+    ana.keys("r 2")
+    ana.shows("You can play 1 tile", "#headline")
+    holds(ana, "rack", "r2")
 
 
 def test_the_print_preview_follows_the_options(phone):

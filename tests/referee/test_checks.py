@@ -50,15 +50,17 @@ def test_the_finder_answers_or_says_why_it_cannot(host):
         ("turn?before=b5 b6 b7 b8&after=b5 b6 b7/b8 r8 k8", "The turn is valid"),
         ("turn?before=b5 b6 b7 b8&after=b6 b7 b8 b9", "no longer on the table: blue 5"),
         ("turn?edition=runo&before=b5 b6 b7 b8&after=b5 b6 b7/b8 r8", "a set was split"),
-        ("turn?before=b5 b6 b7/r1 k1 o1", "Every set is valid"),
+        ("turn?before=b5 b6 b7/r1 k1 o1", "Enter the table after the turn Every set is valid"),
+        ("turn?after=b5 b6 b7", "Enter the table before the turn Every set is valid"),
+        ("play?table=b5 b6 b7", "Enter the rack Every set is valid"),
         ("turn?after=b5 b6 b8/r1 k1", "2 sets are not valid"),
-        ("turn?before=b5 b6 b7&after=b7 b6 b5", "no tile was played"),
+        ("turn?before=b5 b6 b7&after=b7 b6 b5", "no tile was played. Every set is valid"),
         ("turn?before=r1 r2 r3 b9&after=r1 r2 r3 r4", "1 set was not valid before the turn"),
         ("turn?after=r9 b9 k9&not_opened=y", "You need 30 to open, so that is 3 too few"),
         ("best-opening?rack=r9 r10 j b2", "Could open with 30 points The total is 46"),
         ("best-opening?rack=9 10 j", "Tap the colour of each tile"),
         ("rack?rack=r9 r10 j b2&declared=5", "The total is 46, not 5 Could open with 30"),
-        ("rack?rack=r9 b10 k11", "The total is 30 You cannot open with these tiles"),
+        ("rack?rack=r9 b10 k11", "The total is 30 Could not open (30 points needed)"),
         ("rack?rack=r9 r9 r9", "The total is 27 Too many of the same tile"),
         ("table?table=b5 b6 b7&after=b5 b6&rack=?&not_opened=y", "Every set is valid"),
         ("turn?table=b5 b6 b7&after=b5 b6 b7 b8&rack=?", "The turn is valid"),
@@ -188,3 +190,9 @@ def test_runo_shows_no_rule_that_it_lacks_and_no_convention_as_booklet(host):
     page = host.reads("/rules/runo?opening_points=50&ranking=total")
     assert "with house rules" not in page
     assert "The other players’ tiles are not scored. not in the booklet" in page
+
+
+def test_other_rules_lead_back_to_each_unfinished_game(host):
+    games = [host.starts(players=players) for players in (["Ana", "Ben"], ["Cy", "Dee"])]
+    page = host.get("/check/opening?edition=classic&sets=r9 r10 r11").text
+    assert [page.count(f"game={game.link}") for game in games] == [1, 1]

@@ -1,8 +1,9 @@
 // A check's page. It holds the one question, and every tap, key and photo changes that.
 import { readPhoto, troubleNote } from "../web/camera.js";
-import { $, all, onPhoto } from "../web/dom.js";
+import { $, all, onPhoto, settle } from "../web/dom.js";
 import { advance, begin, undo } from "./history.js";
 import * as layout from "./layout.js";
+import { correctOnPad, padInAddress } from "./pad-rack.js";
 import * as question from "./question.js";
 import { askAgain, isCurrent, judged, setReadingPhoto } from "./verdict.js";
 import * as view from "./view.js";
@@ -41,6 +42,7 @@ function moveTo(next) {
   nextKind = null;
   touchedAt = Date.now();
   question.keepQuestion(check, steps.now);
+  correctOnPad(was, steps.now);
   if (steps.now.kind !== was.kind) {
     history.replaceState(null, "", `/check/${steps.now.kind}${location.search}`);
     forgetPhoto();
@@ -67,7 +69,8 @@ function showCursor() {
 function startAgain(kind) {
   forgetPhoto();
   colour = "";
-  edit(() => question.emptyQuestion(kind, view.zoneNames));
+  const empty = question.emptyQuestion(kind, view.zoneNames);
+  if (asSent(empty) !== asSent(steps.now)) edit(() => empty); // else Undo would lead to another empty question
   view.fillForm(steps.now); // also what was typed and could not be read
   askAgain();
   scrollTo(0, 0);
@@ -81,7 +84,9 @@ function press(key) {
   else if (key === "back") edit(layout.remove);
   else if (key === "new") edit(layout.newSet);
   else edit((now) => layout.put(now, key === "j" ? key : colour + key));
-  if (!corrects) showCursor();
+  // The second half of a double tap would add a tile, or remove another.
+  if (corrects) settle();
+  else showCursor();
 }
 
 function chooseColour(chosen) {
@@ -104,7 +109,7 @@ function switchTo(kind) {
     nextKind = kind; // only the verdict on the turn tells how the table now lies
     return;
   }
-  edit((now) => question.withKind(now, kind === now.kind ? check : kind, judged().isTakenBack));
+  edit((now) => question.withKind(now, kind, judged().isTakenBack));
   showCursor();
 }
 
@@ -113,6 +118,8 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("#start-again, [data-ask], [data-separate], [data-show]");
   if (!link) return;
   event.preventDefault();
+  if (link.matches("[aria-current]")) return;
+  settle(); // each of them moves the page under the thumb
   const { ask, separate, sizes, show } = link.dataset;
   if (ask) {
     switchTo(ask);
@@ -154,6 +161,7 @@ form.addEventListener("input", ({ target }) => {
 addEventListener("updated", () => {
   const read = layout.withRead(steps.now, judged().read);
   if (read !== steps.now) question.keepQuestion(check, read);
+  correctOnPad(steps.now, read);
   steps = advance(steps, read);
   if (!isRead()) isTyping = true;
   draw();
@@ -200,7 +208,7 @@ function endIfOver() {
 function questionInAddress() {
   const asked = layout.withRead(question.emptyQuestion(form.dataset.kind, view.zoneNames), judged().read);
   for (const input of view.otherInputs) if (view.valueOf(input)) asked.fields[input.name] = view.valueOf(input);
-  return asked;
+  return { ...asked, onPad: padInAddress() };
 }
 
 // The address says what is asked. If its tiles are those of the kept question, the photos come back with them.
@@ -209,11 +217,12 @@ function firstSteps() {
   const kept = question.keptQuestion(check);
   if (!kept) return begin(asked);
   const isSame = kept.question.kind === asked.kind && tilesOf(kept.question) === tilesOf(asked);
-  if (!isSame) return advance(begin(kept.question), asked); // Undo leads back to the kept one
+  // Undo leads back to the kept one, which must not change a rack on the pad any more.
+  if (!isSame) return advance(begin({ ...kept.question, onPad: null }), asked);
   // Following a link asks the question anew. After Back or a reload it is as old as it was.
   const [arrival] = performance.getEntriesByType("navigation");
   if (arrival?.type !== "navigate") touchedAt = kept.touchedAt;
-  return begin({ ...layout.letGo(kept.question), fields: asked.fields });
+  return begin({ ...layout.letGo(kept.question), fields: asked.fields, onPad: asked.onPad ?? kept.question.onPad });
 }
 
 function start() {
@@ -224,7 +233,7 @@ function start() {
   if (lastTile) colour = layout.colourOf(lastTile);
   isTyping = !isRead();
   draw();
-  if (layout.picked(steps.now)) showCursor();
+  if (layout.picked(steps.now) || steps.now.onPad) showCursor();
   endIfOver();
   setInterval(endIfOver, 1000);
 }

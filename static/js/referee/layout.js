@@ -21,6 +21,13 @@ export function exactNotation(sets) {
   return notation(isPartlyColoured ? tiles.map((tile) => [tile]) : sets);
 }
 
+const uncoloured = (tile) => ({ ...tile, text: tile.text.slice(colourOf(tile).length) });
+
+export function withoutColours(layout) {
+  const rack = layout.zones.rack.map((tiles) => tiles.map(uncoloured));
+  return { ...layout, zones: { rack } };
+}
+
 export function blank(names) {
   const zones = Object.fromEntries(names.map((name) => [name, []]));
   return { zones, photos: {}, cursor: { zone: names[0], set: 0 } };

@@ -2,6 +2,7 @@
 import { $, all, say } from "../web/dom.js";
 import { drawEditor } from "./editor.js";
 import { exactNotation, holdsSets, picked } from "./layout.js";
+import { draftOf } from "./pad-rack.js";
 import { secondZone } from "./question.js";
 import { drawZone } from "./zones.js";
 
@@ -27,6 +28,7 @@ export function drawQuestion(question, marks, edit) {
   for (const zone of zoneNames) drawZone(question, zone, marks, edit);
   drawEditor($("#editor"), question, edit, { needsColour: question.kind !== "rack" });
   drawNextZone(question);
+  drawWayBack(question);
   $("[data-key=new]").disabled = !holdsSets(question.cursor.zone);
   const isUnsure = Object.values(question.zones).some((sets) => sets.flat().some((tile) => tile.unsure));
   $("#unsure-left").hidden = !isUnsure;
@@ -52,6 +54,12 @@ function drawNextZone(question) {
   const isOffered = next && question.cursor.zone === "table" && question.zones.table.length && !picked(question);
   $("#next-zone").hidden = !isOffered;
   if (isOffered) $("#next-zone").textContent = say(next === "after" ? "enterAfter" : "enterRack");
+}
+
+function drawWayBack(question) {
+  const draft = draftOf(question);
+  $("#to-round").hidden = !draft || Boolean(picked(question));
+  if (draft) $("#to-round").href = draft.page;
 }
 
 export function drawColour(colour) {

@@ -7,12 +7,20 @@
 //   totals     whether the keys type a total, and not tiles
 //   proposed   the seats that were marked as sitting out for the table, until the table changes a mark
 //   basis      the `since` and `round` of its entry in the outbox
+//   page       the address at which it is entered
 //   follows    how many rounds had been entered when it was begun
+
+// A phone keeps one draft for a game's next round, and one for each saved round that is being corrected.
+export const draftKey = ({ uid, saved }) => `${uid} ${saved?.id ?? ""}`;
 
 // The tiles or the total that were counted. A never-opened penalty keeps them, and so does sitting out.
 export function heldIn(rack) {
   if (rack?.unopened || rack?.away) return rack.rack ?? null;
   return rack;
+}
+
+export function withHeld(rack, held) {
+  return rack?.unopened ? { unopened: rack.unopened, rack: held || null } : held || null;
 }
 
 export function tilesOf(rack) {

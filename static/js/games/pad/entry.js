@@ -3,13 +3,13 @@ import { $, button, discardButton, el, keep, onPhoto, recall, redraw, say, settl
 import { facts } from "../sync/live.js";
 import { idOf, put } from "../sync/outbox.js";
 import { change, entries, flush, newKey } from "../sync/sender.js";
-import { heldIn, losers, nextSeat, roundOf, tilesOf, toggleSittingOut } from "./draft.js";
+import { draftKey, heldIn, losers, nextSeat, roundOf, tilesOf, toggleSittingOut, withHeld } from "./draft.js";
 import { sittingOut, unsentRounds } from "./rows.js";
 import { drawPad } from "./view.js";
 
 const pad = $("#pad");
 const { uid, saved } = facts();
-const DRAFT_KEY = `${uid} ${saved?.id ?? ""}`;
+const DRAFT_KEY = draftKey(facts());
 
 let draft;
 let steppingBack = false;
@@ -26,7 +26,7 @@ const roundsEntered = () => facts().seen + unsentRounds().length;
 function show() {
   if (draft && !draft.open && (draft.untouched || !holdsRacks())) draft = null;
   if (draft) seatNewcomers();
-  keep("drafts", { ...drafts(), [DRAFT_KEY]: draft ?? undefined });
+  keep("drafts", { ...drafts(), [DRAFT_KEY]: draft ? { ...draft, page: location.pathname } : undefined });
   redraw($("#draft"), draft && !draft.open && reminder());
   if (draft?.open) {
     if (!pad.open) pad.showModal();
@@ -107,8 +107,7 @@ function setRack(rack, seat = draft.seat) {
 }
 
 function setHeld(held, seat = draft.seat) {
-  const unopened = draft.racks[seat]?.unopened;
-  setRack(unopened ? { unopened, rack: held || null } : held, seat);
+  setRack(withHeld(draft.racks[seat], held), seat);
 }
 
 function takeBack(place) {
@@ -151,7 +150,7 @@ async function loadPhotos() {
   loadingPhotos = true;
   show();
   photos = await import("./photo.js").catch(() => {});
-  photos?.connect({ draft: () => draft, show, setHeld });
+  photos?.connect({ draft: () => draft, show, choose, setHeld });
   loadingPhotos = false;
   show();
 }
@@ -223,8 +222,8 @@ async function save(removed) {
 function nextOrSave() {
   if (!draft) return; // the second half of a double tap
   const next = nextSeat(draft, facts());
-  if (next === undefined) save(false);
-  else choose(next);
+  if (next !== undefined) choose(next);
+  else if (!photos?.pickUnsure()) save(false);
 }
 
 function resume() {

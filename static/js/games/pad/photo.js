@@ -10,16 +10,18 @@ import {
   exactNotation,
   letGo,
   notation,
+  pick,
   picked,
   put,
   remove,
+  withoutColours,
   withPhoto,
   withRead,
 } from "../../referee/layout.js";
 import { emptyQuestion, keepQuestion } from "../../referee/question.js";
 import { readPhoto, troubleNote } from "../../web/camera.js";
 import { $, all, button, el, say, settle } from "../../web/dom.js";
-import { heldIn, tilesOf } from "./draft.js";
+import { heldIn, losers, tilesOf } from "./draft.js";
 
 document.head.append(
   el("link", { rel: "stylesheet", href: new URL("../../../css/referee/editor.css", import.meta.url) }),
@@ -29,7 +31,7 @@ const addKey = button("addTile", showKeys, "wide");
 addKey.hidden = true;
 $("#pad .controls").prepend(bar, addKey);
 
-let pad; // what entry.js offers: draft(), show() and setHeld(held, seat)
+let pad; // what entry.js offers: draft(), show(), choose(seat) and setHeld(held, seat)
 let shown; // the draft that `seats` are about
 let seats = {}; // what lasts only as long as the page: {past, photo, trouble, isAdding}, and the `file` being read
 
@@ -45,13 +47,6 @@ function stateOf(seat) {
 }
 
 export const isReading = () => shown === pad.draft() && Object.values(seats).some((state) => state.file);
-
-const uncoloured = (tile) => ({ ...tile, text: tile.text.slice(colourOf(tile).length) });
-
-function withoutColours(layout) {
-  const rack = layout.zones.rack.map((tiles) => tiles.map(uncoloured));
-  return { ...layout, zones: { rack } };
-}
 
 // Returns the seat's layout, unless its rack was since entered in another way.
 function layoutOf(seat) {
@@ -81,10 +76,28 @@ export function press(key) {
   const { seat } = pad.draft();
   const layout = layoutOf(seat);
   if (!layout) return false;
+  if (picked(layout)) settle(); // the second half of a double tap would add a tile, or remove another
   const colour = picked(layout) && key !== "j" ? colourOf(picked(layout)) : "";
   edit(seat, key === "back" ? remove : (now) => put(now, colour + key));
   if (!picked(layout)) showLastTile();
   return true;
+}
+
+// Returns whether a tile is still unsure, and then picks it. A round does not count a tile that nobody has looked at.
+export function pickUnsure() {
+  const draft = pad.draft();
+  for (const seat of losers(draft)) {
+    const layout = layoutOf(seat);
+    const unsure = layout?.zones.rack.flat().find((each) => each.unsure);
+    if (!unsure || draft.racks[seat].unopened) continue;
+    draft.layouts[seat] = pick(letGo(layout), "rack", unsure.id);
+    draft.problems = [{ field: `racks.${seat}`, message: say("unsureLeft") }];
+    pad.choose(seat);
+    $("#racks [aria-current] .error").scrollIntoView({ block: "nearest" });
+    $("#racks .taken [aria-pressed=true]").scrollIntoView({ block: "nearest" });
+    return true;
+  }
+  return false;
 }
 
 function showKeys() {

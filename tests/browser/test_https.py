@@ -100,6 +100,19 @@ def test_at_its_public_address_it_installs_stays_awake_and_opens_offline(ana, se
     assert ana(".address").first.input_value().startswith(f"{public}/g/")
 
 
+def test_a_slow_connection_gets_the_phone_ready_too(phone, server):
+    ana = phone("about:blank", origin=server.environment["COMPANION_PUBLIC_URL"])
+    # All the pages together then take longer than any one request is given.
+    ana.context.add_init_script("""const send = fetch;
+      window.fetch = (...call) => new Promise((wait) => setTimeout(wait, 500)).then(() => send(...call));""")
+    ana.open("/")
+    is_ready(ana)
+    server.kill()
+    ana.open("/new")
+    start_offline(ana, "Ana", "Ben")
+    ana.shows_totals("0 0")
+
+
 def start_offline(phone, *names, rules=None):
     for seat in range(6):
         phone(f"#players-{seat}").fill(names[seat] if seat < len(names) else "")

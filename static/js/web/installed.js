@@ -25,6 +25,9 @@ async function keepMissing(urls) {
   await (await openCache()).addAll(missing);
 }
 
+// `ask` withdraws its answer after some seconds, and fetching what a page needs can take longer. A copy stays.
+const copyOf = async (response) => new Response(await response.text(), response);
+
 // Fetches a page and keeps it, after the files that it needs. One that is gone or has moved is forgotten.
 async function keepPage(url) {
   const cache = await openCache();
@@ -34,9 +37,10 @@ async function keepPage(url) {
     return null;
   }
   if (!response.ok) throw response;
-  const page = parse(await response.clone().text());
+  const copy = await copyOf(response);
+  const page = parse(await copy.clone().text());
   await keepMissing(filesOf(page));
-  await cache.put(url, response);
+  await cache.put(url, copy);
   return page;
 }
 
@@ -75,12 +79,13 @@ async function keepBoards() {
 async function keepOfflinePages() {
   const response = await ask("/offline");
   if (!response.ok) throw response;
-  const home = parse(await response.clone().text());
+  const copy = await copyOf(response);
+  const home = parse(await copy.clone().text());
   const summary = (page) => page && page.documentElement.lang + $("#to-keep", page).textContent;
   const hasChanged = summary(home) !== summary(await keptPage("/offline"));
   if (hasChanged) await keepListed(home);
   await keepPage("/offline/new");
-  await (await openCache()).put("/offline", response);
+  await (await openCache()).put("/offline", copy);
   if (hasChanged) await forgetUnused(home);
 }
 

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from companion.games import rounds
 from companion.games.access import KnownGame, running_game, running_games, scorer
+from companion.games.game import GameRecord
 from companion.games.rules_form import Chosen, chosen_rules, names_rules
 from companion.referee.answers import answer_to
 from companion.referee.forms import FIELDS, asked
@@ -51,6 +52,7 @@ def check(check: str | None = None) -> ResponseReturnValue:
         form=form,
         answer=answer,
         table_now=table_now,
+        asker=_asking_pad(game),
         facts=facts,
     )
     return page, form.status
@@ -61,6 +63,14 @@ def _rules_to_use(running: KnownGame | None) -> Chosen:
     if running and "game" not in request.args and not names_rules():
         return chosen_rules(link=running.link)
     return chosen_rules()
+
+
+def _asking_pad(game: GameRecord | None) -> dict[str, object]:
+    """Returns the unsaved round and the seat whose rack the round pad asks about, or nothing."""
+    seat = request.args.get("seat", type=int)
+    if game is None or seat not in range(len(game.names)):
+        return {}
+    return {"draft": request.args.get("draft", ""), "seat": seat}
 
 
 def _tiles_at_fault(problems: Iterable[Problem]) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from tests.browser.phones import HAS_SETTLED
 from tests.browser.screens import FAMILY
 from tests.catalogues import CODES
 from tests.photo.drawing import Table, saved, table_of
@@ -57,6 +58,7 @@ def snaps(player, sets, key=0, advice=None):
 def in_sight(locator):
     """On the screen, and not behind the keys or the verdict."""
     expect(locator.page.locator("body.undecided")).to_have_count(0)  # the verdict draws every tile again
+    locator.page.wait_for_function(HAS_SETTLED)
     expect(locator).to_be_in_viewport(ratio=0.99)
     assert locator.evaluate("""(node) => {
       const { left, top, width, height } = node.getBoundingClientRect();
@@ -632,57 +634,71 @@ def test_could_this_rack_have_opened_is_about_the_rack_on_the_pad(phone, server)
     ana.shows("Could not open (30 points needed)", "#headline")
 
 
-@pytest.mark.parametrize("way_back", ["button", "Back"])
-def test_what_is_corrected_while_asking_about_a_rack_is_corrected_on_the_pad(phone, server, way_back):
-    ana = on_the_pad(phone, server, "tournament", ["Ana", "Ben", "Cy"])
-
-    def returns():
-        if way_back == "Back":
-            ana.goes_back()
-        else:
-            ana.tap("Back to the round, with these tiles")
-
+def test_what_is_corrected_while_asking_about_a_rack_can_be_used_in_the_round(phone, server):
+    ana = on_the_pad(phone, server, "tournament", ["Ana", "Ben", "Cy"], **SMALL)
     snaps(ana, "r9 r10 r6? k2?")
     ana.keys("> 4 5 >")
     ana.shows("First check the tiles that have a question mark.", "#racks")
     ana.tap("Could this player have opened?")
+    snaps(ana, "r9 r10 r6? o1 k2")
     ana.tap("red 6, hard to read")
     ana.keys("11")
     ana.shows("Could open with 30 points", "#headline")
     ana.reloads()
-    ana.tap("black 2, hard to read")
+    ana.tap("black 2")
     ana.tap("Remove")
-    returns()
-    expect(ana(".taken .tile")).to_have_text(["9", "10", "11"])
-    expect(ana(".readings .tile")).to_have_count(3)
+    ana.tap("Use these tiles for Ben")
+    expect(ana(".taken .tile")).to_have_text(["9", "10", "11", "1"])
+    expect(ana(".readings .tile")).to_have_count(4)
     expect(ana("#racks")).not_to_contain_text("First check")
 
     ana("#racks .rack").last.click()
     ana.tap("Could this player have opened?")
+    expect(ana("[data-key='4']")).to_be_disabled()
     ana.keys("r b")
-    returns()
+    ana.tap("Use these tiles for Cy")
     ana.tap("Could this player have opened?")
     ana.shows("Could not open", "#headline")
-    returns()
+    check = ana.page.url
+    ana.goes_back()
     ana.keys(">")
-    ana.shows_totals("+39 −30 −9")
+    ana.shows_totals("+40 −31 −9")
+
+    ana.enter("Ana", "1")
+    ana.open(check)
+    expect(ana(".drawn .tile")).to_have_count(2)
+    expect(ana("#to-round")).to_be_hidden()
 
 
-@pytest.mark.parametrize("leaving", ["Start again", "Undo"])
-def test_another_question_leaves_the_rack_on_the_pad_alone(phone, server, leaving):
-    ana = on_the_pad(phone, server, "tournament", ["Ana", "Ben", "Cy"])
+def test_a_check_changes_no_rack_on_the_pad_unless_it_is_told_to(phone, server):
+    ana = on_the_pad(phone, server, "tournament")
     ana.keys("1 2")
     ana.tap("Could this player have opened?")
-    ana.keys("r r")
-    ana.goes_back()
-    ana.keys("3 > 4")
-    ana.tap("Could this player have opened?")
-    ana.tap(leaving)
-    ana.keys("13")
-    expect(ana("#to-round")).to_be_hidden()
+    ana.keys("r r 13")
+    ana.shows("The total is 16", "#headline")
     ana.goes_back()
     ana.keys(">")
-    ana.shows_totals("+10 −6 −4")
+    ana.shows_totals("+3 −3")
+
+
+def test_a_pad_that_is_open_as_its_page_arrives_ignores_a_second_tap(phone, server):
+    ana = on_the_pad(phone, server)
+    ana.keys("1")
+    ana.page.add_init_script("""addEventListener("DOMContentLoaded", () => {
+      const { x, y } = document.querySelector("#tile-keys [data-key='3']").getBoundingClientRect();
+      document.elementFromPoint(x + 9, y + 9).click();
+    })""")
+    ana.reloads()
+    expect(ana(".taken .tile")).to_have_text(["1"])
+
+
+def test_a_double_tap_on_the_way_to_the_table_after_the_turn_picks_no_tile(phone):
+    ana = phone("/check/turn", **SMALL)
+    ana.keys("r 3 4 5")
+    ana.shows("Every set is valid", "#headline")
+    ana.double_taps("#next-zone")
+    ana.keys("6")
+    holds(ana, "after", "r3 r4 r5 r6")
 
 
 def test_a_second_tap_in_a_check_changes_nothing_more(phone, server):

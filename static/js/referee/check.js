@@ -3,7 +3,7 @@ import { readPhoto, troubleNote } from "../web/camera.js";
 import { $, all, onPhoto, settle } from "../web/dom.js";
 import { advance, begin, undo } from "./history.js";
 import * as layout from "./layout.js";
-import { correctOnPad, padInAddress } from "./pad-rack.js";
+import { handToPad, isPadWaiting } from "./pad-rack.js";
 import * as question from "./question.js";
 import { askAgain, isCurrent, judged, setReadingPhoto } from "./verdict.js";
 import * as view from "./view.js";
@@ -42,7 +42,6 @@ function moveTo(next) {
   nextKind = null;
   touchedAt = Date.now();
   question.keepQuestion(check, steps.now);
-  correctOnPad(was, steps.now);
   if (steps.now.kind !== was.kind) {
     history.replaceState(null, "", `/check/${steps.now.kind}${location.search}`);
     forgetPhoto();
@@ -52,7 +51,10 @@ function moveTo(next) {
     askAgain();
   }
   draw();
-  if (steps.now.cursor.zone !== was.cursor.zone) showCursor();
+  if (steps.now.cursor.zone !== was.cursor.zone) {
+    showCursor();
+    settle(); // other tiles are now under the thumb
+  }
 }
 
 function edit(change) {
@@ -134,6 +136,8 @@ document.addEventListener("click", (event) => {
 });
 
 $("#next-zone").onclick = () => edit((now) => layout.enter(now, question.secondZone(now)));
+$("#to-round")?.addEventListener("click", () => handToPad(steps.now));
+addEventListener("pageshow", draw); // that round may have been saved since
 
 // What opens would else lie behind the pad.
 addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
@@ -161,7 +165,6 @@ form.addEventListener("input", ({ target }) => {
 addEventListener("updated", () => {
   const read = layout.withRead(steps.now, judged().read);
   if (read !== steps.now) question.keepQuestion(check, read);
-  correctOnPad(steps.now, read);
   steps = advance(steps, read);
   if (!isRead()) isTyping = true;
   draw();
@@ -208,7 +211,7 @@ function endIfOver() {
 function questionInAddress() {
   const asked = layout.withRead(question.emptyQuestion(form.dataset.kind, view.zoneNames), judged().read);
   for (const input of view.otherInputs) if (view.valueOf(input)) asked.fields[input.name] = view.valueOf(input);
-  return { ...asked, onPad: padInAddress() };
+  return asked;
 }
 
 // The address says what is asked. If its tiles are those of the kept question, the photos come back with them.
@@ -217,12 +220,11 @@ function firstSteps() {
   const kept = question.keptQuestion(check);
   if (!kept) return begin(asked);
   const isSame = kept.question.kind === asked.kind && tilesOf(kept.question) === tilesOf(asked);
-  // Undo leads back to the kept one, which must not change a rack on the pad any more.
-  if (!isSame) return advance(begin({ ...kept.question, onPad: null }), asked);
+  if (!isSame) return advance(begin(kept.question), asked); // Undo leads back to the kept one
   // Following a link asks the question anew. After Back or a reload it is as old as it was.
   const [arrival] = performance.getEntriesByType("navigation");
   if (arrival?.type !== "navigate") touchedAt = kept.touchedAt;
-  return begin({ ...layout.letGo(kept.question), fields: asked.fields, onPad: asked.onPad ?? kept.question.onPad });
+  return begin({ ...layout.letGo(kept.question), fields: asked.fields });
 }
 
 function start() {
@@ -233,7 +235,7 @@ function start() {
   if (lastTile) colour = layout.colourOf(lastTile);
   isTyping = !isRead();
   draw();
-  if (layout.picked(steps.now) || steps.now.onPad) showCursor();
+  if (layout.picked(steps.now) || isPadWaiting()) showCursor();
   endIfOver();
   setInterval(endIfOver, 1000);
 }

@@ -4,7 +4,7 @@
 // `edit` takes a function that changes a layout (see layout.js).
 import { pictureOf } from "../web/camera.js";
 import { $, button, el, redraw, say, settle, tile } from "../web/dom.js";
-import { accept, canSplit, lacksColour, pick, picked, remove, setsOf, split } from "./layout.js";
+import { accept, canSplit, pick, picked, remove, setsOf, split } from "./layout.js";
 
 // In pixels.
 const CLOSE_UP = 56;
@@ -33,8 +33,7 @@ export function tileButton(layout, zone, each, edit) {
 }
 
 // The bar for the picked tile. With no tile picked it is empty.
-// Where the question `needsColour`, a bare number cannot be accepted.
-export function drawEditor(bar, layout, edit, { needsColour = false } = {}) {
+export function drawEditor(bar, layout, edit, { canAccept = true } = {}) {
   const each = layout && picked(layout);
   bar.className = "editor";
   if (!each) return bar.replaceChildren();
@@ -48,7 +47,7 @@ export function drawEditor(bar, layout, edit, { needsColour = false } = {}) {
   redraw(bar, [
     closeUp(layout.photos[layout.cursor.zone], each),
     markedTile(each),
-    !(needsColour && lacksColour(each)) && key("itIsRight", accept, "primary"),
+    canAccept && key("itIsRight", accept, "primary"),
     key("removeTile", remove),
     canSplit(layout) && key("splitHere", split),
   ]);

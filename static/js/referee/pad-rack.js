@@ -1,38 +1,30 @@
-// A rack that the round pad asks about stays that round's rack: what is corrected in the check is corrected there too.
+// Hands a rack back to the round pad that asked about it. Nothing else in a check changes a round.
 //
-// Such a question has `onPad`: the `key` of the round's draft, and the `seat`.
-import { heldIn, withHeld } from "../games/pad/draft.js";
-import { keep, recall } from "../web/dom.js";
+// The check's form carries the id of the pad's `draft` and the `seat`, so they stay in the address.
+import { losers, withHeld } from "../games/pad/draft.js";
+import { $, keep, recall } from "../web/dom.js";
 import { letGo, notation, withoutColours } from "./layout.js";
 
-const drafts = () => recall("drafts") ?? {};
-const numbersOf = (question) => notation(withoutColours(question).zones.rack);
+const form = $("#question");
+const seat = Number(form.seat?.value);
 
-// Returns the `onPad` that this page's address names, if any.
-export function padInAddress() {
-  const key = new URLSearchParams(location.search).get("draft");
-  const draft = drafts()[key];
-  return draft && { key, seat: draft.seat };
+function draftAmong(drafts) {
+  const draft = Object.values(drafts ?? {}).find(({ id }) => form.draft && id === form.draft.value);
+  return draft && losers(draft).includes(seat) ? draft : null;
 }
 
-// Returns the question's draft, unless that round has been saved or its rack has been changed on the pad.
-export function draftOf(question) {
-  const draft = drafts()[question.onPad?.key];
-  if (!draft) return null;
-  const rack = draft.racks[question.onPad.seat];
-  const isSame = !rack?.away && (heldIn(rack) ?? "") === numbersOf(question);
-  return isSame ? draft : null;
-}
+// Whether that round is still being entered, with a rack for this seat.
+export const isPadWaiting = () => Boolean(draftAmong(recall("drafts")));
 
-export function correctOnPad(was, now) {
-  const draft = draftOf(was);
-  if (!draft || !now.onPad || now.zones === was.zones) return;
-  const { key, seat } = now.onPad;
-  const { zones, photos, cursor } = letGo(now);
-  draft.racks[seat] = withHeld(draft.racks[seat], numbersOf(now));
+export function handToPad(question) {
+  const drafts = recall("drafts");
+  const draft = draftAmong(drafts);
+  if (!draft) return;
+  const { zones, photos, cursor } = letGo(question);
+  draft.racks[seat] = withHeld(draft.racks[seat], notation(withoutColours(question).zones.rack));
   draft.layouts = { ...draft.layouts, [seat]: { zones, photos, cursor } };
-  draft.untouched = false;
-  draft.problems = undefined;
-  if (seat === draft.seat) draft.totals = false;
-  keep("drafts", { ...drafts(), [key]: draft });
+  draft.problems = draft.problems?.filter(({ field }) => field !== `racks.${seat}`);
+  Object.assign(draft, { seat, open: true, totals: false, untouched: false });
+  keep("drafts", drafts);
+  location.assign(draft.page);
 }

@@ -1,8 +1,8 @@
 // Draws a question: its fields, its zones and the keys that apply.
 import { $, all, say } from "../web/dom.js";
 import { drawEditor } from "./editor.js";
-import { exactNotation, holdsSets, picked } from "./layout.js";
-import { draftOf } from "./pad-rack.js";
+import { exactNotation, hasTiles, holdsSets, lacksColour, picked } from "./layout.js";
+import { isPadWaiting } from "./pad-rack.js";
 import { secondZone } from "./question.js";
 import { drawZone } from "./zones.js";
 
@@ -26,7 +26,10 @@ export function fillForm(question) {
 export function drawQuestion(question, marks, edit) {
   drawKind(question.kind);
   for (const zone of zoneNames) drawZone(question, zone, marks, edit);
-  drawEditor($("#editor"), question, edit, { needsColour: question.kind !== "rack" });
+  // While the colours are asked for one by one, a number would land on the tile after the one that was meant.
+  const awaitsColour = question.kind !== "rack" && Boolean(picked(question)) && lacksColour(picked(question));
+  for (const key of all("#tile-pad [data-key]:not(.tool)")) key.disabled = awaitsColour;
+  drawEditor($("#editor"), question, edit, { canAccept: !awaitsColour });
   drawNextZone(question);
   drawWayBack(question);
   $("[data-key=new]").disabled = !holdsSets(question.cursor.zone);
@@ -57,9 +60,8 @@ function drawNextZone(question) {
 }
 
 function drawWayBack(question) {
-  const draft = draftOf(question);
-  $("#to-round").hidden = !draft || Boolean(picked(question));
-  if (draft) $("#to-round").href = draft.page;
+  const button = $("#to-round");
+  if (button) button.hidden = !isPadWaiting() || !hasTiles(question) || Boolean(picked(question));
 }
 
 export function drawColour(colour) {

@@ -7,11 +7,12 @@
 //   totals     whether the keys type a total, and not tiles
 //   proposed   the seats that were marked as sitting out for the table, until the table changes a mark
 //   basis      the `since` and `round` of its entry in the outbox
-//   page       the address at which it is entered
 //   follows    how many rounds had been entered when it was begun
-
-// A phone keeps one draft for a game's next round, and one for each saved round that is being corrected.
-export const draftKey = ({ uid, saved }) => `${uid} ${saved?.id ?? ""}`;
+//   layouts    by seat, the colours and the photo of a rack that has them (see photo.js)
+//   problems   why it was not saved, each with the field that it is about
+//   open       whether the pad shows it
+//   untouched  whether it is a round that was only opened, so that closing the pad drops it
+//   id, page   how a check finds it again, and leads back to it
 
 // The tiles or the total that were counted. A never-opened penalty keeps them, and so does sitting out.
 export function heldIn(rack) {

@@ -3,13 +3,13 @@ import { $, button, discardButton, el, keep, onPhoto, recall, redraw, say, settl
 import { facts } from "../sync/live.js";
 import { idOf, put } from "../sync/outbox.js";
 import { change, entries, flush, newKey } from "../sync/sender.js";
-import { draftKey, heldIn, losers, nextSeat, roundOf, tilesOf, toggleSittingOut, withHeld } from "./draft.js";
+import { heldIn, losers, nextSeat, roundOf, tilesOf, toggleSittingOut, withHeld } from "./draft.js";
 import { sittingOut, unsentRounds } from "./rows.js";
 import { drawPad } from "./view.js";
 
 const pad = $("#pad");
 const { uid, saved } = facts();
-const DRAFT_KEY = draftKey(facts());
+const DRAFT_KEY = `${uid} ${saved?.id ?? ""}`;
 
 let draft;
 let steppingBack = false;
@@ -25,8 +25,12 @@ const roundsEntered = () => facts().seen + unsentRounds().length;
 
 function show() {
   if (draft && !draft.open && (draft.untouched || !holdsRacks())) draft = null;
-  if (draft) seatNewcomers();
-  keep("drafts", { ...drafts(), [DRAFT_KEY]: draft ? { ...draft, page: location.pathname } : undefined });
+  if (draft) {
+    draft.id ??= newKey();
+    draft.page = location.pathname;
+    seatNewcomers();
+  }
+  keep("drafts", { ...drafts(), [DRAFT_KEY]: draft ?? undefined });
   redraw($("#draft"), draft && !draft.open && reminder());
   if (draft?.open) {
     if (!pad.open) pad.showModal();
@@ -232,6 +236,7 @@ function resume() {
   if (saved && !draft?.waiting && draft?.basis.round.revision !== facts().saved.revision) draft = null;
   if (draft?.racks[draft.seat]?.away) chooseFirstWanted();
   else show();
+  if (draft?.open) settle(); // a double tap may have led to this page
   if (draft?.layouts) loadPhotos();
 }
 

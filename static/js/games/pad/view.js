@@ -1,6 +1,6 @@
 // Draws a draft on the pad.
 import { $, all, el, recall, redraw, say, signed, tile } from "../../web/dom.js";
-import { atTable, draftKey, needsRacks, nextSeat, playing, roundOf, tilesOf } from "./draft.js";
+import { atTable, needsRacks, nextSeat, playing, roundOf, tilesOf } from "./draft.js";
 import { figuresOf, worth } from "./points.js";
 
 // `actions` are what a tap on a rack does: choose(seat), sitOut(seat) and takeBack(place).
@@ -83,7 +83,7 @@ function drawPenalties(draft, game) {
   const rack = draft.racks[draft.seat];
   for (const each of all("[data-instead]")) each.setAttribute("aria-pressed", each.dataset.instead === rack?.unopened);
   const check = $("#instead a");
-  const question = { game: game.page.slice(-32), rack: tilesOf(rack).join(" "), draft: draftKey(game) };
+  const question = { game: game.page.slice(-32), rack: tilesOf(rack).join(" "), draft: draft.id, seat: draft.seat };
   if (check) check.search = new URLSearchParams(question);
 }
 

@@ -1,5 +1,9 @@
 """Every form on every page: what was typed or chosen survives Back, a reload and a refusal."""
 
+import re
+
+from playwright.sync_api import expect
+
 from tests.people import Person
 from tests.web.tour import tour
 
@@ -15,6 +19,9 @@ CHANGE_ALL = f"""() => {FIELDS}.forEach((field) => {{
   else field.value = "7".repeat(field.localName === "textarea" ? 2001 : 101);
 }})"""
 KEEPS_IT = "() => sessionStorage.getItem(`typed ${location.pathname}${location.search}`) !== null"
+UNTIL_KEPT = """async () => {
+  await import(new URL("typed.js", document.querySelector("script[src$='page.js']").src));
+}"""
 SEND_REFUSED = """() => {
   const form = [...document.querySelectorAll("form[method=post]")]
     .find((form) => [...form.elements].some((field) => field.value?.length > 100 && field.type !== "hidden"));
@@ -64,3 +71,45 @@ def test_every_form_keeps_what_was_typed(phone, app):
         swept.append(url)
     assert lost == [("/scorebook", "word")]  # a wrong word of confirmation is not worth keeping
     assert len(swept) > 12
+
+
+def names_on(player):
+    return [player(f"#players-{seat}").input_value() for seat in range(2)]
+
+
+def opens_new_game(player):
+    player.open("/new")
+    player.page.evaluate(UNTIL_KEPT)
+
+
+def starts_with(player, *names):
+    for seat, name in enumerate(names):
+        player(f"#players-{seat}").fill(name)
+    player.tap("Start the game")
+
+
+def test_back_from_a_refusal_keeps_what_was_typed_and_a_fresh_visit_is_empty(phone):
+    ana = phone("/")
+    opens_new_game(ana)
+    starts_with(ana, "Ana", "ana")
+    ana.shows("Two players are called")
+    ana.page.evaluate(UNTIL_KEPT)
+    ana.goes_back()
+    expect(ana("#players-1")).to_have_value("ana")
+    opens_new_game(ana)
+    assert names_on(ana) == ["", ""]
+
+
+def test_a_form_that_never_arrived_is_filled_in_on_the_next_visit_and_only_then(phone):
+    ana = phone("/")
+    opens_new_game(ana)
+    ana.page.route("**/new", lambda route: route.abort(), times=1)
+    starts_with(ana, "Ana", "Ben  ")
+    expect(ana.page).to_have_url(re.compile("^chrome-error:"))
+    ana.page.wait_for_load_state()
+    opens_new_game(ana)
+    assert names_on(ana) == ["Ana", "Ben  "]
+    ana.tap("Start the game")
+    ana.shows_totals("0 0")
+    opens_new_game(ana)
+    assert "Ben  " not in names_on(ana)

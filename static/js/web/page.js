@@ -16,6 +16,14 @@ if (address.searchParams.has("lang")) {
   history.replaceState(null, "", address);
 }
 
+// A form is answered by a page or by a redirect. See typed.js.
+const [arrival] = performance.getEntriesByType("navigation");
+try {
+  if (arrival?.redirectCount || document.body.matches(".answers-form")) sessionStorage.removeItem("unanswered");
+} catch {
+  // Where storage is blocked, nothing was kept.
+}
+
 if (document.querySelector("form[method=post] :is(input:not([type=hidden]), select, textarea)")) {
   import("./typed.js").catch(() => {});
 }

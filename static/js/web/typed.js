@@ -1,5 +1,9 @@
-// Keeps what was typed or chosen in this page's forms through Back and a reload. A fresh visit starts empty.
+// Keeps what was typed or chosen in this page's forms through Back and a reload. A fresh visit starts empty,
+// unless the form was sent and no answer came. page.js notes that one has come.
 const key = `typed ${location.pathname}${location.search}`;
+// The answer to a form, such as a refusal, has the same address, and is served with what was typed.
+const isAnswer = document.body.matches(".answers-form");
+const ownKey = isAnswer ? `${key} answer` : key;
 const SELECTOR =
   "form:is([method=post], [method=dialog]) :is(input, select, textarea)[name]:not([type=hidden], [type=file])";
 
@@ -17,15 +21,20 @@ function servedState(field) {
   return served?.value;
 }
 
+function store(under, kept) {
+  const typed = Object.fromEntries(kept.map((field) => [nameOf(field), stateOf(field)]));
+  sessionStorage.setItem(under, JSON.stringify(typed));
+}
+
 function keep() {
   const changed = fields().filter((field) => stateOf(field) !== servedState(field));
-  const typed = Object.fromEntries(changed.map((field) => [nameOf(field), stateOf(field)]));
-  sessionStorage.setItem(key, JSON.stringify(typed));
+  store(ownKey, changed);
+  if (isAnswer) store(key, fields()); // for the empty form that Back leads to
 }
 
 function bringBack() {
-  const typed = JSON.parse(sessionStorage.getItem(key) ?? "{}");
-  const changed = fields().filter((field) => nameOf(field) in typed);
+  const typed = JSON.parse(sessionStorage.getItem(ownKey) ?? "{}");
+  const changed = fields().filter((field) => nameOf(field) in typed && typed[nameOf(field)] !== servedState(field));
   for (const field of changed) {
     field[isTick(field) ? "checked" : "value"] = typed[nameOf(field)];
     unfold(field); // what will be saved must be in sight
@@ -43,7 +52,10 @@ function unfold(node) {
 }
 
 const [arrival] = performance.getEntriesByType("navigation");
-if (arrival?.type !== "navigate") bringBack();
+if (arrival?.type !== "navigate" || sessionStorage.getItem("unanswered") === key) bringBack();
 keep(); // where storage is blocked, the module ends here
+addEventListener("submit", ({ defaultPrevented, target }) => {
+  if (!defaultPrevented && target.method === "post") sessionStorage.setItem("unanswered", key);
+});
 addEventListener("pagehide", keep);
 addEventListener("visibilitychange", keep);

@@ -210,6 +210,14 @@ def test_two_phones_correct_the_same_round(ana, ben, server, game):
     ana.shows_totals("+17 −17")
 
 
+def test_the_hosts_own_computer_needs_no_network(phone, game):
+    ana = phone("about:blank")
+    ana.context.add_init_script("Object.defineProperty(navigator, 'onLine', { value: false })")
+    ana.open(game["score_url"])
+    ana.tap("Rules", ".tabs")
+    ana.shows("Sabra 2019", "h1")
+
+
 def test_an_entry_refused_for_a_replaced_link_stays_readable(phone, ben, game):
     ben.loses_network()
     ben.enter("Ana", "7 >")
@@ -223,6 +231,7 @@ def test_an_entry_refused_for_a_replaced_link_stays_readable(phone, ben, game):
     ben.shows("This round was not saved")
     ben.reloads()
     ben.shows("Ana: went out · Ben: 7")
+    expect(ben("#waiting")).not_to_contain_text("will be sent")
     ben("button:text-is('Delete')").last.click()
     ben.tap("Yes, delete permanently")
     ben.open(owner.page.get_by_label("Link for scoring", exact=True).input_value())

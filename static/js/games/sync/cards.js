@@ -76,7 +76,7 @@ export function cardsFor(list) {
   }
   if (list.length && !hasBoard) {
     const asText = button("notSent", toggleText);
-    cards.push(el("p", { class: "late row" }, say("waits"), asText));
+    cards.push(el("p", { class: "late row" }, waiting.length > 0 && say("waits"), asText));
   }
   return cards;
 }

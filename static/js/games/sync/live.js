@@ -91,7 +91,7 @@ function pageChanged() {
 
 // Over plain HTTP, a page that is left cannot be opened again until the server is back.
 function stayWhileOffline(event) {
-  if (event.defaultPrevented || (!offline && navigator.onLine)) return;
+  if (event.defaultPrevented || !offline) return;
   event.preventDefault();
   refuse();
 }
@@ -116,6 +116,7 @@ addEventListener("click", (event) => event.target.closest("a[href]") && !isInsta
 addEventListener("submit", stayWhileOffline);
 addEventListener("submit", sendIfAnswered);
 addEventListener("updated", pageChanged);
+addEventListener("offline", () => (offline = true)); // until the next poll: the server may be on this very computer
 addEventListener("online", poll);
 addEventListener("pageshow", poll);
 document.addEventListener("visibilitychange", poll);

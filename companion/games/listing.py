@@ -7,6 +7,7 @@ from typing import NamedTuple
 from babel.dates import format_date
 from sqlalchemy import ColumnElement, Select, Text, and_, exists, false, or_, select, tuple_
 
+from companion.games.at_table import NOT_AT_TABLE
 from companion.games.game import OFFLINE, GameKey, GameRecord
 from companion.games.store import load_games, recent_in_series
 from companion.rules.editions import EDITIONS
@@ -116,8 +117,11 @@ def latest_games(scorebook_id: int, size: int, finished: bool) -> list[GameRecor
 
 
 def last_started(scorebook_id: int, *, online: bool = False) -> GameRecord | None:
-    """With `online`, passes over games begun with no connection, whose length nobody could choose."""
-    query = select(Game.id).where(Game.scorebook_id == scorebook_id, ~Game.deleted)
+    """Returns the game that a new one takes its rules from, which is never one at a club's table.
+
+    With `online`, passes over games begun with no connection, whose length nobody could choose.
+    """
+    query = select(Game.id).where(Game.scorebook_id == scorebook_id, ~Game.deleted, NOT_AT_TABLE)
     with reading():
         for game_id in db.session.scalars(query.order_by(Game.id.desc()).limit(100)).all():
             game = load_games(Game.id == game_id)[0]

@@ -303,3 +303,18 @@ def test_a_table_or_a_final_that_has_not_begun_changes_nothing(host, guest):
     assert evening.state["ranking"] == ranking
     evening.seat(present=[*FOUR, "Eli"])
     assert (evening.state["ranking"][:4], rows(guest, f"{evening.members}/season.csv")) == (ranking, season)
+
+
+def test_a_new_game_takes_the_rules_of_the_last_game_that_was_no_clubs(host):
+    host.starts("classic", rounds=7)
+    host.starts_evening(FOUR, rounds=2).seat()
+    assert "Classic · joker costs 30 · 7 rounds" in host.reads("/new")
+
+
+def test_a_table_that_the_points_decided_says_so(host):
+    evening = host.starts_evening(["Ana", "Ben"], rounds=2)
+    evening.seat()
+    [table] = evening.tables()
+    table.play(["", 9])
+    table.play([4, ""])
+    assert "In a tie, the highest total wins." in host.reads(table.page)

@@ -24,6 +24,7 @@ async function open(request) {
 
 addEventListener("install", () => self.skipWaiting());
 addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+addEventListener("message", (event) => event.waitUntil(self.clients.claim()));
 addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);

@@ -113,6 +113,17 @@ def test_a_slow_connection_gets_the_phone_ready_too(phone, server):
     ana.shows_totals("0 0")
 
 
+def test_a_page_that_arrived_past_the_service_worker_plays_on_with_no_connection(ana, server):
+    is_ready(ana)
+    with ana.page.expect_event("load"):
+        ana.context.new_cdp_session(ana.page).send("Page.reload", {"ignoreCache": True})
+    is_ready(ana)
+    server.kill()
+    ana.shows("No connection", "#connection")
+    ana.tap("Rules", ".tabs")
+    ana.shows("Sabra 2019", "h1")
+
+
 def start_offline(phone, *names, rules=None):
     for seat in range(6):
         phone(f"#players-{seat}").fill(names[seat] if seat < len(names) else "")

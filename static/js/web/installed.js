@@ -137,6 +137,8 @@ function rematchOffline(event) {
 }
 
 navigator.serviceWorker?.register("/service-worker.js");
+// The worker misses a page that was on its way when it started, and one that was reloaded past the cache.
+navigator.serviceWorker?.ready.then(({ active }) => navigator.serviceWorker.controller || active.postMessage("claim"));
 
 if ($("#facts")) {
   stayAwake();

@@ -89,15 +89,23 @@ def test_the_bar_for_a_lost_connection_covers_no_scores_at_320_pixels(phone, hos
     assert ana("#connection").bounding_box()["height"] == 44
 
 
+def first_visit_bytes(player, path):
+    """Each address counts once, since a slow machine has time to ask for the version again."""
+    urls = {}
+    sizes = {}
+    tools = player.context.new_cdp_session(player.page)
+    tools.on("Network.requestWillBeSent", lambda sent: urls.update({sent["requestId"]: sent["request"]["url"]}))
+    tools.on(
+        "Network.loadingFinished", lambda done: sizes.setdefault(urls[done["requestId"]], done["encodedDataLength"])
+    )
+    tools.send("Network.enable")
+    player.page.goto(path, wait_until="networkidle")
+    return sum(sizes.values())
+
+
 def test_a_first_visit_to_the_scoreboard_stays_within_30_kb(phone, host):
-    game, weights = host.starts(playing=BOOKLET, open=True), {}
-    for code in ("en", *CODES):
-        ana, sizes = phone("about:blank", locale=code), []
-        tools = ana.context.new_cdp_session(ana.page)
-        tools.on("Network.loadingFinished", lambda event, sizes=sizes: sizes.append(event["encodedDataLength"]))
-        tools.send("Network.enable")
-        ana.page.goto(game.page, wait_until="networkidle")
-        weights[code] = sum(sizes)
+    game = host.starts(playing=BOOKLET, open=True)
+    weights = {code: first_visit_bytes(phone("about:blank", locale=code), game.page) for code in ("en", *CODES)}
     assert all(15_000 < weight <= 30_000 for weight in weights.values()), weights
 
 

@@ -317,4 +317,4 @@ def test_a_table_that_the_points_decided_says_so(host):
     [table] = evening.tables()
     table.play(["", 9])
     table.play([4, ""])
-    assert "In a tie, the highest total wins." in host.reads(table.page)
+    assert "The points settle a tie." in host.reads(table.page)

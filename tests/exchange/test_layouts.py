@@ -153,6 +153,11 @@ def test_two_players_subtotals_without_a_label_are_asked_about():
     assert totals(text, unclear_rows="skip") == [{"A": -4, "B": 4}, {"A": 6, "B": -6}]
 
 
+def test_leaving_out_two_players_totals_keeps_a_round_that_only_looks_like_a_subtotal():
+    text = "A,B\n30,-30\n-18,18\n12,-12\n24,-24\n"
+    assert totals(text, scores="points", unclear_rows="skip") == [{"A": 24, "B": -24}]
+
+
 def test_players_whose_names_have_digits_stay_across():
     assert totals("Round,P1,P2,P3\n1,9,-5,-4\n2,-2,8,-6\n") == [{"P1": 7, "P2": 3, "P3": -10}]
 

@@ -280,12 +280,14 @@ def find_rounds(rows: Sequence[ScoreRow], choices: Choices) -> tuple[ScoreRow | 
             carried = top
             sums["all"][0].update(top.scores)
 
+    has_subtotals = choices.unclear_rows == "skip" and not _ends_with_sum_of_all([top, *below] if carried else rows)
     rounds: list[ScoreRow] = []
     unclear: list[ScoreRow] = []
     for row in rows:
         spans = [sums[span] for span in ("all", row.sheet, row.game_key, "since totals")]
         if row.label is None:
-            kind = _kind_of_plain_row(row, [written for written, _points in spans], rounds, rows[-1], choices)
+            written_sums = [written for written, _points in spans]
+            kind = _kind_of_plain_row(row, written_sums, rounds, rows[-1], choices, has_subtotals=has_subtotals)
         elif not row.label and unclear:  # the round numbers have stopped
             kind = "unclear"
         else:
@@ -326,8 +328,22 @@ def drop_last_zeros(rounds: list[ScoreRow]) -> ScoreRow | None:
     return dropped
 
 
+def _ends_with_sum_of_all(rows: Sequence[ScoreRow]) -> bool:
+    """Whether the last row adds up every row above it, so that none of those is a subtotal."""
+    totals: Counter[str] = Counter()
+    for row in rows[:-1]:
+        totals.update(row.scores)
+    return bool(rows) and not _differing(totals, rows[-1])
+
+
 def _kind_of_plain_row(
-    row: ScoreRow, sums: Sequence[Counter[str]], rounds: Sequence[ScoreRow], last: ScoreRow, choices: Choices
+    row: ScoreRow,
+    sums: Sequence[Counter[str]],
+    rounds: Sequence[ScoreRow],
+    last: ScoreRow,
+    choices: Choices,
+    *,
+    has_subtotals: bool,
 ) -> _RowKind:
     """A row without a label is a round, unless it has no number and equals a sum of the rounds above it."""
     if row.round_number is not None or not row.nonzero or choices.scores == "running-totals":
@@ -340,7 +356,7 @@ def _kind_of_plain_row(
     if last.label or not rounds or (row is not last and row.scores == rounds[-1].scores):
         return "round"  # this sheet labels its totals, or a round repeats the one before
     # Between two players a round often equals the sum of others. Real subtotals come with totals at the end.
-    return "unclear" if row is last or not is_duel or choices.unclear_rows == "skip" else "round"
+    return "unclear" if row is last or not is_duel or has_subtotals else "round"
 
 
 def _kind_of_labelled_row(row: ScoreRow, sums: Sequence[Counter[str]], above: Sequence[ScoreRow]) -> _RowKind:

@@ -55,6 +55,7 @@ def test_the_finder_answers_or_says_why_it_cannot(host):
         ("play?table=b5 b6 b7", "Enter the rack Every set is valid"),
         ("turn?after=b5 b6 b8/r1 k1", "2 sets are not valid"),
         ("turn?before=b5 b6 b7&after=b7 b6 b5", "no tile was played. Every set is valid"),
+        ("turn?before=b5 b6 b8&after=b8 b6 b5", "no tile was played"),
         ("turn?before=r1 r2 r3 b9&after=r1 r2 r3 r4", "1 set was not valid before the turn"),
         ("turn?after=r9 b9 k9&not_opened=y", "You need 30 to open, so that is 3 too few"),
         ("best-opening?rack=r9 r10 j b2", "Could open with 30 points The total is 46"),

@@ -5,7 +5,7 @@ series that was last played. The scorebook's link opens all of its games.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -135,6 +135,10 @@ def last_seen(cookie: str) -> KnownGame | None:
     return KnownGame(game, link)
 
 
+def last_changed_first(games: Iterable[KnownGame]) -> list[KnownGame]:
+    return sorted(games, key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
+
+
 def running_games(most: int) -> list[KnownGame]:
     """Returns the unfinished games that this device can score, the one played last first, or else one that it watches.
 
@@ -149,8 +153,7 @@ def running_games(most: int) -> list[KnownGame]:
     if not games:
         watched = _unfinished(WATCH_COOKIE)
         return [watched] if watched else []
-    latest_first = sorted(games.values(), key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
-    return latest_first[:most]
+    return last_changed_first(games.values())[:most]
 
 
 def running_game() -> KnownGame | None:

@@ -8,7 +8,15 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import func, select
 from wtforms import StringField
 
-from companion.games.access import GAME_COOKIE, WATCH_COOKIE, KnownGame, last_seen, replace_scorebook_link, running_game
+from companion.games.access import (
+    GAME_COOKIE,
+    WATCH_COOKIE,
+    KnownGame,
+    last_changed_first,
+    last_seen,
+    replace_scorebook_link,
+    running_game,
+)
 from companion.games.at_table import MovedOn, tonight
 from companion.games.listing import latest_games
 from companion.rules.language import _
@@ -105,7 +113,7 @@ def home() -> ResponseReturnValue:
 
 def _latest_first(games: list[KnownGame]) -> list[KnownGame]:
     """The running game comes before all others, so that Home, Check and Rules mean the same one."""
-    games = sorted(games, key=lambda known: known.game.history.steps[-1].change.at, reverse=True)
+    games = last_changed_first(games)
     running = running_game()
     if running is None:
         return games

@@ -25,9 +25,6 @@ async function keepMissing(urls) {
   await (await openCache()).addAll(missing);
 }
 
-// `ask` withdraws its answer after some seconds, and fetching what a page needs can take longer. A copy stays.
-const copyOf = async (response) => new Response(await response.text(), response);
-
 // Fetches a page and keeps it, after the files that it needs. One that is gone or has moved is forgotten.
 async function keepPage(url) {
   const cache = await openCache();
@@ -37,10 +34,10 @@ async function keepPage(url) {
     return null;
   }
   if (!response.ok) throw response;
-  const copy = await copyOf(response);
-  const page = parse(await copy.clone().text());
+  const html = await response.text(); // at once: `ask` withdraws its answer, perhaps before the files have come
+  const page = parse(html);
   await keepMissing(filesOf(page));
-  await cache.put(url, copy);
+  await cache.put(url, new Response(html, response));
   return page;
 }
 
@@ -79,13 +76,13 @@ async function keepBoards() {
 async function keepOfflinePages() {
   const response = await ask("/offline");
   if (!response.ok) throw response;
-  const copy = await copyOf(response);
-  const home = parse(await copy.clone().text());
+  const html = await response.text(); // at once, as in keepPage
+  const home = parse(html);
   const summary = (page) => page && page.documentElement.lang + $("#to-keep", page).textContent;
   const hasChanged = summary(home) !== summary(await keptPage("/offline"));
   if (hasChanged) await keepListed(home);
   await keepPage("/offline/new");
-  await (await openCache()).put("/offline", copy);
+  await (await openCache()).put("/offline", new Response(html, response));
   if (hasChanged) await forgetUnused(home);
 }
 
